@@ -1,0 +1,1 @@
+"""The parts of base R that the coursework needs."""

@@ -1,0 +1,1 @@
+"""Input checks: each public function calls them once, and the numerics trust the result."""

@@ -1,0 +1,53 @@
+"""QR factors of tall matrices, and the columns that they show to be dependent."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from pysdr.arrays import Floats
+from pysdr.threads import in_order, pieces
+
+# A column is dependent when the columns before it explain all but this share of its length.
+# R's lm uses the same figure.
+RANK_TOLERANCE = 1e-7
+
+
+def triangular_factor(rows: Callable[[slice], Floats], n: int, p: int) -> Floats:
+    """Return R of the QR factorisation of an (..., n, p) matrix that ``rows`` gives in pieces."""
+    factors: list[Floats] = []
+
+    def merge(factor: Floats) -> None:
+        factors.append(factor)
+        if len(factors) > 1:
+            factors[:] = [np.linalg.qr(np.concatenate(factors, axis=-2), mode="r")]
+
+    in_order(
+        lambda piece: np.linalg.qr(rows(piece), mode="r"), pieces(n, max(2**16 // p, 16 * p)), merge
+    )
+    return factors[0]
+
+
+def column_lengths(matrix: Floats) -> Floats:
+    """Return each column's Euclidean length, in any units: no square can overflow."""
+    lengths: Floats = np.hypot.reduce(matrix, axis=-2, initial=0.0)
+    return lengths
+
+
+def independent_columns(factor: Floats) -> list[int]:
+    """List the columns that earlier ones do not explain, given the matrix's triangular factor."""
+    floors = RANK_TOLERANCE * column_lengths(factor)
+    kept = list(np.flatnonzero(floors))
+    settled = 0
+    rest = factor[:, kept]
+    while rest.size:
+        rest = np.linalg.qr(rest, mode="r")
+        left = np.abs(rest.diagonal())
+        dependent = np.flatnonzero(left <= floors[kept[settled : settled + len(left)]])
+        if not dependent.size:
+            settled += len(left)
+            break
+        first = dependent[0]
+        settled += first
+        del kept[settled]
+        rest = rest[first:, first + 1 :]
+    return [int(column) for column in kept[:settled]]
