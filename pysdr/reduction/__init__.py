@@ -1,0 +1,1 @@
+"""Sufficient dimension reduction: SIR and its relatives."""

@@ -1,0 +1,46 @@
+"""``sdr``: sliced inverse regression, as the coursework defines it."""
+
+from numpy.typing import ArrayLike
+
+from pysdr.arrays import Floats
+from pysdr.checks.scalars import REQUIRED, as_count, require
+from pysdr.reduction.directions import prepare, reduce, warn_of_tie
+from pysdr.reduction.methods import SIR
+
+
+def sdr(x: ArrayLike, y: ArrayLike, H: int = 10, d: int = REQUIRED) -> Floats:
+    """Estimate the d directions of x that y depends on, by sliced inverse regression.
+
+    Parameters
+    ----------
+    x : array_like of shape (n, p)
+        The predictors, with n > p.
+    y : array_like of shape (n,)
+        Numbers, or class labels (strings, booleans or a categorical).
+    H : int
+        How many slices to cut a numeric y into. Equal values are never split. Each class is a
+        slice whatever H is, and so is each value if there are at most H.
+    d : int
+        How many directions, at most min(p, slices - 1). Required.
+
+    Returns
+    -------
+    ndarray of shape (p, d)
+        B, with ``B.T @ var(x) @ B`` the identity. Each column points so that its scores have
+        non-negative covariance with the slice number.
+
+    Examples
+    --------
+    >>> from pysdr import datacr, set_seed
+    >>> set_seed(1)
+    >>> x, y, trueb = datacr(model=2)
+    >>> sdr(x, y, d=2)[:2]
+    array([[ 1.0962453 , -0.00926431],
+           [-0.11021932,  0.86645638]])
+    """
+    require(d, "d", "sdr")
+    d = as_count(d, "d")
+    reduction = reduce(*prepare(x, y, H), SIR, d, original=x)
+    for k in reduction.ties()[:1]:
+        warn_of_tie(k)
+    return reduction.basis()

@@ -1,0 +1,53 @@
+"""``runsim``: the accuracy of SIR over many simulated data sets."""
+
+from pysdr.arrays import Floats
+from pysdr.base.stream import STREAM
+from pysdr.checks.scalars import REQUIRED, as_count, require
+from pysdr.reduction.directions import warn_of_tie
+from pysdr.simulation.models import Design
+from pysdr.simulation.replicates import Cell, replicate
+
+
+def runsim(
+    nsim: int = 500,
+    n: int = 100,
+    p: int = 10,
+    H: int = 10,
+    si: float = 0.2,
+    model: int | str = REQUIRED,
+    depend: bool = False,
+    v: float = 0.8,
+) -> Floats:
+    """Repeat `datacr`, `sdr` and `trcor`, and return the trace correlations.
+
+    The values, and the state in which the random stream is left, are those of the plain loop.
+
+    Parameters
+    ----------
+    nsim : int
+        How many data sets.
+    n, p, si, model, depend, v
+        As in `datacr`. `model` is required.
+    H : int
+        As in `sdr`, whose d is the model's.
+
+    Returns
+    -------
+    ndarray of shape (nsim,)
+
+    Examples
+    --------
+    >>> from pysdr import set_seed
+    >>> set_seed(1)
+    >>> runsim(3, model=3, depend=True)
+    array([0.47388824, 0.37105143, 0.39048922])
+    """
+    require(model, "model", "runsim")
+    nsim = as_count(nsim, "nsim")
+    cell = Cell.checked(Design.checked(n, p, si, model, depend, v), H)
+    with STREAM.all_or_nothing():
+        outcome = replicate(STREAM, nsim, [cell])
+        for k in outcome.ties:
+            warn_of_tie(k)
+    values: Floats = outcome.values[0]
+    return values
