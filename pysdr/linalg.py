@@ -12,18 +12,21 @@ from pysdr.threads import in_order, pieces
 RANK_TOLERANCE = 1e-7
 
 
+def qr_r(matrix: Floats) -> Floats:
+    """Return R of the QR factorisation."""
+    return np.asarray(np.linalg.qr(matrix, mode="r"))
+
+
 def triangular_factor(rows: Callable[[slice], Floats], n: int, p: int) -> Floats:
-    """Return R of the QR factorisation of an (..., n, p) matrix that ``rows`` gives in pieces."""
+    """Return R for an (..., n, p) matrix that ``rows`` gives a piece at a time."""
     factors: list[Floats] = []
 
     def merge(factor: Floats) -> None:
         factors.append(factor)
         if len(factors) > 1:
-            factors[:] = [np.linalg.qr(np.concatenate(factors, axis=-2), mode="r")]
+            factors[:] = [qr_r(np.concatenate(factors, axis=-2))]
 
-    in_order(
-        lambda piece: np.linalg.qr(rows(piece), mode="r"), pieces(n, max(2**16 // p, 16 * p)), merge
-    )
+    in_order(lambda piece: qr_r(rows(piece)), pieces(n, max(2**16 // p, 16 * p)), merge)
     return factors[0]
 
 
@@ -40,7 +43,7 @@ def independent_columns(factor: Floats) -> list[int]:
     settled = 0
     rest = factor[:, kept]
     while rest.size:
-        rest = np.linalg.qr(rest, mode="r")
+        rest = qr_r(rest)
         left = np.abs(rest.diagonal())
         dependent = np.flatnonzero(left <= floors[kept[settled : settled + len(left)]])
         if not dependent.size:

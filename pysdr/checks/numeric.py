@@ -5,13 +5,22 @@ import sys
 from decimal import Decimal
 from numbers import Real
 from reprlib import repr as brief
+from string import ascii_lowercase
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pysdr.arrays import Floats
-from pysdr.checks.labels import column_name, is_frame, is_series, place
+from pysdr.checks.labels import (
+    column_labels,
+    column_name,
+    is_frame,
+    is_series,
+    place,
+    require_same_order,
+    row_labels,
+)
 from pysdr.checks.scalars import plain
 
 NUMBER_TYPES = (Real, Decimal, np.bool_)
@@ -25,6 +34,25 @@ def as_matrix(value: object, name: str, *, finite: bool = True) -> Floats:
     if finite:
         require_finite(array, value, name)
     return array if array.ndim == 2 else array[:, None]
+
+
+def as_new_rows(value: object, name: str, p: int, labels: Any, source: str) -> Floats:
+    """Return rows with the p columns of ``source``. A vector is one row, unless p is 1."""
+    array = as_floats(value, name)
+    matrix, found = as_matrix(array, name, finite=False), column_labels(value)
+    require_finite(array, value, name)
+    if array.ndim == 1 and p > 1:
+        matrix, found = matrix.T, row_labels(value)
+    if matrix.shape[1] != p:
+        raise ValueError(f"{name} must have the {p} columns of {source}; got {matrix.shape[1]}")
+    require_same_order(found, labels, f"{name} and {source}", "column")
+    if found is not None and labels is not None:
+        for new, old in zip(found, labels, strict=True):
+            if new != old and isinstance(new, str) and isinstance(old, str):
+                raise ValueError(
+                    f"{name} must have the columns of {source}; found {new!r} in place of {old!r}"
+                )
+    return matrix
 
 
 def as_vector(value: object, name: str) -> Floats:
@@ -46,7 +74,7 @@ def flattened(array: NDArray[Any], name: str) -> NDArray[Any]:
 def require_finite(array: Floats, original: object, name: str) -> None:
     """Name the first missing or infinite element, if there is one."""
     # A sum needs no array of flags. Unlike np.sum, einsum is silent if it overflows.
-    if math.isfinite(np.einsum(array, range(array.ndim), ())):
+    if math.isfinite(np.einsum(ascii_lowercase[: array.ndim] + "->", array)):
         return
     bad = ~np.isfinite(array)
     if bad.any():

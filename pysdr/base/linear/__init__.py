@@ -1,0 +1,1 @@
+"""``lm``: from a formula, through R's design matrix, to a fit and its summary."""
