@@ -1,0 +1,1 @@
+"""The regression homework: nearest neighbours and gradient descent."""

@@ -1,0 +1,61 @@
+"""``myknn``: regression on the k nearest neighbours."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from pysdr.arrays import Floats, Ints
+from pysdr.checks.labels import column_labels, require_same_rows
+from pysdr.checks.numeric import as_matrix, as_new_rows, as_vector
+from pysdr.checks.scalars import as_count
+from pysdr.regression.search import search
+
+
+def myknn(xtest: ArrayLike, xtrain: ArrayLike, ytrain: ArrayLike, k: int) -> Floats:
+    """Predict each test row by the mean of `ytrain` over its k nearest training rows.
+
+    Rows are ranked by squared differences summed column by column in float64. Equal distances go
+    to the earlier training row, as with R's ``order``.
+
+    Parameters
+    ----------
+    xtest : array_like of shape (m, p)
+        A vector is one point, or m points if there is one predictor.
+    xtrain : array_like of shape (n, p)
+    ytrain : array_like of shape (n,)
+    k : int
+        From 1 to n.
+
+    Returns
+    -------
+    ndarray of shape (m,)
+
+    Examples
+    --------
+    >>> myknn([0, 2.5], xtrain=[1, -1, 3], ytrain=[10, 20, 30], k=1)
+    array([10., 30.])
+    """
+    train, y = as_matrix(xtrain, "xtrain"), as_vector(ytrain, "ytrain")
+    n, p = train.shape
+    test = as_new_rows(xtest, "xtest", p, column_labels(xtrain), "xtrain")
+    require_same_rows(xtrain, n, ytrain, len(y), ("xtrain", "ytrain"))
+    k = as_count(k, "k")
+    if k > n:
+        raise ValueError(f"k must be at most the {n} rows of xtrain; got {k}")
+    predictions: Floats = neighbour_means(test, train, y, [k])[0]
+    return predictions
+
+
+def neighbour_means(test: Floats, train: Floats, y: Floats, ks: Sequence[int]) -> Floats:
+    """Return the predictions for each k, (len(ks), m), from one search."""
+    means = np.empty((len(ks), len(test)))
+
+    def average(queries: Ints, neighbours: Ints) -> None:
+        values = y.take(neighbours)
+        for row, k in zip(means, ks, strict=True):
+            row[queries] = values[:, :k].sum(axis=1) / k
+
+    search(test, train, max(ks), average)
+    # Rounding can carry a mean of equal values past them.
+    return np.clip(means, y.min(), y.max(), out=means)
