@@ -13,6 +13,7 @@ class Kernel:
     """A symmetric (..., p, p) ``matrix`` made from Z. A subclass sets it in ``__init__``."""
 
     title: ClassVar[str]
+    abbreviation: ClassVar[str]
     matrix: Floats
     indefinite: ClassVar[bool] = False
     # The scale of the eigenvalues, against which to tell rounding from a real difference.
@@ -51,7 +52,7 @@ class Kernel:
 class SIR(Kernel):
     """V = sum of f_j m_j m_j'."""
 
-    title = "Sliced inverse regression"
+    title, abbreviation = "Sliced inverse regression", "SIR"
 
     def __init__(self, z: Standardised) -> None:
         super().__init__(z)
@@ -69,7 +70,7 @@ class SIR(Kernel):
 class SAVE(Kernel):
     """The sum of f_j (I - S_j)^2."""
 
-    title = "Sliced average variance estimation"
+    title, abbreviation = "Sliced average variance estimation", "SAVE"
 
     def __init__(self, z: Standardised) -> None:
         super().__init__(z)
@@ -89,7 +90,7 @@ class SAVE(Kernel):
 class PHD(Kernel):
     """The mean of e zz', where e is the residual of y on Z."""
 
-    title = "Principal Hessian directions"
+    title, abbreviation = "Principal Hessian directions", "pHd"
     indefinite = True
 
     def __init__(self, z: Standardised) -> None:
@@ -133,10 +134,10 @@ class PHD(Kernel):
         return _triangle(self.z.p - k)
 
 
-class DirectionalRegression(Kernel):
+class DR(Kernel):
     """2 * sum of f_j (S_j + m_j m_j' - I)^2 + 2 V^2 + 2 tr(V) V."""
 
-    title = "Directional regression"
+    title, abbreviation = "Directional regression", "DR"
 
     def __init__(self, z: Standardised) -> None:
         super().__init__(z)
@@ -149,7 +150,7 @@ METHODS: dict[str, type[Kernel]] = {
     "sir": SIR,
     "save": SAVE,
     "phd": PHD,
-    "dr": DirectionalRegression,
+    "dr": DR,
 }
 
 

@@ -35,7 +35,8 @@ class Standardised:
     """
 
     def __init__(self, x: Floats, slices: Slices, original: object = None) -> None:
-        self.n, self.p = x.shape[-2:]
+        self.n: int = x.shape[-2]
+        self.p: int = x.shape[-1]
         self.shares = slices.layout.shares
         self._x, self.slices = x, slices
         self._block_rows = max(_BLOCK_VALUES // self.p, 8 * self.p)
@@ -88,7 +89,8 @@ class Standardised:
             return total(self._z(block), weights[..., block.rows].take(block.order)[..., None])
 
         self._each_block(work, lambda part: sums.append(sums.pop() + part if sums else part))
-        return sums[0] / self.n
+        mean: Floats = sums[0] / self.n
+        return mean
 
     def _measure(self) -> bool:
         """Find the whitener and the slice means of Z in one pass; say if they are accurate."""

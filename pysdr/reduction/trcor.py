@@ -6,7 +6,7 @@ from numpy.typing import ArrayLike
 from pysdr.arrays import Floats, Ints
 from pysdr.checks.labels import column_name, require_same_order, row_labels
 from pysdr.checks.numeric import as_matrix
-from pysdr.linalg import RANK_TOLERANCE, column_lengths
+from pysdr.linalg import RANK_TOLERANCE, column_lengths, qr_r
 
 
 def trcor(v1: ArrayLike, v2: ArrayLike) -> float:
@@ -57,7 +57,7 @@ def _span(matrix: Floats, original: object, name: str) -> Floats:
         # when they are not. Judge with the rows levelled; QR is accurate if large rows come first.
         sizes = np.abs(matrix).max(axis=1)
         levelled = matrix / np.where(sizes > 0, sizes, 1)[:, None]
-        for column in _dependent(np.linalg.qr(levelled, mode="r")):
+        for column in _dependent(qr_r(levelled)):
             where = column_name(original, column)
             raise ValueError(f"{rule}; {where} is zero or a combination of earlier ones")
         order = np.argsort(-sizes)

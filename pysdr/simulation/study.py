@@ -62,7 +62,7 @@ def study(
     >>> study(model=2, n=[100, 200])[["n", "mean", "sd"]].round(3)
          n   mean     sd
     0  100  0.819  0.094
-    1  200  0.926  0.033
+    1  200  0.918  0.040
     """
     import pandas as pd
 

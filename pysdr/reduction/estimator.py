@@ -1,0 +1,82 @@
+"""Dimension reduction as a scikit-learn transformer."""
+
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from pysdr.arrays import Floats
+from pysdr.checks.labels import is_frame
+from pysdr.checks.numeric import as_matrix
+from pysdr.checks.scalars import as_count, as_option
+from pysdr.reduction.directions import prepare, reduce, warn_of_tie
+from pysdr.reduction.fit import direction_names
+from pysdr.reduction.methods import METHODS
+
+
+class SDRTransformer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
+    """Replace x by its scores on the first d directions of `sdr_fit`.
+
+    Parameters
+    ----------
+    d : int, optional
+        How many directions; by default all that the method can identify.
+    H, method
+        As in `sdr_fit`.
+
+    Attributes
+    ----------
+    directions_ : ndarray of shape (p, d)
+    eigenvalues_ : ndarray of shape (d,)
+    mean_ : ndarray of shape (p,)
+
+    Examples
+    --------
+    >>> from pysdr import datacr
+    >>> x, y, _ = datacr(model=2)
+    >>> SDRTransformer(d=2).fit_transform(x, y).shape
+    (100, 2)
+    """
+
+    def __init__(self, d: int | None = None, H: int = 10, method: str = "sir") -> None:
+        self.d = d
+        self.H = H
+        self.method = method
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        """Find the directions."""
+        method = METHODS[as_option(self.method, "method", METHODS)]
+        d = None if self.d is None else as_count(self.d, "d")
+        # scikit-learn's checks would flatten a categorical y, so pysdr's own read the data.
+        matrix = self._validated(X, y=y, ensure_min_samples=2)[0]
+        reduction = reduce(*prepare(X if is_frame(X) else matrix, y, self.H), method, d, original=X)
+        for k in reduction.ties()[:1]:
+            warn_of_tie(k)
+        self.directions_ = reduction.basis()
+        self.eigenvalues_ = reduction.values[: self.directions_.shape[1]]
+        self.mean_ = reduction.kernel.z.centre[0].copy()
+        return self
+
+    def transform(self, X: ArrayLike) -> Floats:
+        """Return the scores, centred on the training mean."""
+        check_is_fitted(self)
+        scores: Floats = (self._validated(X, reset=False) - self.mean_) @ self.directions_
+        return scores
+
+    def get_feature_names_out(self, input_features: ArrayLike | None = None) -> NDArray[np.object_]:
+        """Return Dir1, Dir2 and so on."""
+        check_is_fitted(self)
+        OneToOneFeatureMixin.get_feature_names_out(self, input_features)  # It checks the names.
+        return np.array(direction_names(self.directions_.shape[1]), dtype=object)
+
+    def _validated(self, X: ArrayLike, **options: Any) -> Any:
+        if is_frame(X):
+            as_matrix(X, "X")  # It names a bad column, and refuses categories.
+        return validate_data(self, X, **options)
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.target_tags.required = True
+        return tags

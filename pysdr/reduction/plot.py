@@ -1,0 +1,67 @@
+"""The figure of a fit."""
+
+import matplotlib.pyplot as plt
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+
+from pysdr.arrays import Floats
+from pysdr.reduction.methods import Kernel
+
+_MOST_IN_LEGEND = 20
+
+
+def plot_fit(kernel: Kernel, eigenvalues: Floats, scores: Floats, response: object) -> Figure:
+    """Draw the eigenvalues, then a numeric y against each score, or the scores by class."""
+    y, classes = kernel.z.slices.y, kernel.z.slices.classes
+    count = 1 + scores.shape[1] if classes is None else 2
+    # A name such as "cost in $ or $k" is text, not TeX.
+    with plt.rc_context({"text.parse_math": False, "text.usetex": False}):
+        figure = plt.figure(figsize=(3.6 * count + 2 * bool(classes), 3.6), layout="constrained")
+        figure.suptitle(kernel.title)
+        first, *others = figure.subplots(1, count)
+        first.axhline(0, color="0.8", linewidth=1)
+        first.plot(np.arange(1, len(eigenvalues) + 1), eigenvalues, "o-")
+        first.set(xlabel="Direction", ylabel="Eigenvalue")
+        first.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
+        if classes is None:
+            for k, axes in enumerate(others):
+                axes.plot(scores[:, k], y, ".", alpha=_opacity(len(y)))
+                axes.set(xlabel=f"Dir{k + 1}", ylabel=str(response))
+        else:
+            _by_class(others[0], scores, y, [str(label) for label in classes], str(response))
+    return figure
+
+
+def _by_class(axes: Axes, scores: Floats, y: Floats, classes: list[str], response: str) -> None:
+    colours = plt.colormaps["tab10" if len(classes) <= 10 else "tab20"]
+    if scores.shape[1] > 1:
+        points = axes.scatter(
+            scores[:, 0], scores[:, 1], s=14, c=colours(y % colours.N), alpha=_opacity(len(y))
+        )
+        points.set_linewidth(0)
+        axes.set(xlabel="Dir1", ylabel="Dir2")
+    else:
+        edges = np.histogram_bin_edges(scores, 30).tolist()
+        for j in range(len(classes)):
+            axes.hist(scores[y == j, 0], edges, color=colours(j % colours.N), alpha=0.6)
+        axes.set(xlabel="Dir1", ylabel="Rows")
+    if len(classes) <= _MOST_IN_LEGEND:
+        keys = [axes.plot([], [], "o", color=colours(j))[0] for j in range(len(classes))]
+        legend = axes.legend(
+            keys,
+            [" "] * len(keys),
+            title=response,
+            loc="upper left",
+            bbox_to_anchor=(1, 1),
+            ncols=1 + (len(keys) > 10),
+            frameon=False,
+        )
+        # Set afterwards, because a legend skips labels that start with an underscore.
+        for text, label in zip(legend.get_texts(), classes, strict=True):
+            text.set_text(label)
+
+
+def _opacity(n: int) -> float:
+    return float(np.clip(15 / np.sqrt(n), 0.05, 0.8))
