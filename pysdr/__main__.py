@@ -1,0 +1,6 @@
+"""``python -m pysdr``."""
+
+from pysdr.cli import main
+
+if __name__ == "__main__":
+    raise SystemExit(main())

@@ -1,0 +1,1 @@
+"""The two reports that the command line writes."""
