@@ -44,10 +44,9 @@ class Standardised:
         self._origin = x[..., :1, :]
         self._basis: Floats | None = None
         with np.errstate(all="ignore"):
-            accurate = self._measure()
-        if not accurate:
-            self._origin, self._basis = well_conditioned_basis(x, original)
-            self._measure()
+            if not self._measure():
+                self._origin, self._basis = well_conditioned_basis(x, original)
+                self._measure()
 
     @property
     def centre(self) -> Floats:

@@ -41,7 +41,7 @@ class Table:
         self._data, self._argument = data, argument
         self._keys = list(data.keys())
         self.names = [str(key) for key in self._keys]
-        self._labels = row_labels(data)
+        self._labels, self._first = row_labels(data), ""
         self._length = None if self._labels is None else len(self._labels)
 
     @property
@@ -60,9 +60,11 @@ class Table:
         column = _converted(value, where)
         length = len(column.values if isinstance(column, Numeric) else column)
         if self._length not in (None, length):
-            raise ValueError(f"{where} must have length {self._length} like the rest; got {length}")
-        require_same_order(self._labels, row_labels(value), f"{where} and the rest")
-        self._length = length
+            raise ValueError(
+                f"{where} must have the length of {self._first!r}, {self._length}; got {length}"
+            )
+        require_same_order(self._labels, row_labels(value), f"{where} and {self._first!r}")
+        self._length, self._first = length, self._first or name
         if self._labels is None:
             self._labels = row_labels(value)
         return column

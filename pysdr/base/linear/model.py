@@ -55,7 +55,7 @@ class LinearModel:
         self._units = column_lengths(factor[:, self._kept])
         model = OLS(factor[:, -1], factor[:, self._kept] / self._units, hasconst=False)
         model.df_resid = len(rows) - len(self._kept)
-        self._fit = model.fit(method="qr")
+        self._fit = model.fit()  # By SVD; its "qr" squares the condition number of the errors.
 
         self._slopes = np.zeros(len(names))
         self._slopes[self._kept] = self._fit.params / self._units
