@@ -1,0 +1,113 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import pysdr
+from pysdr.base.stream import STREAM
+from tests.harness.strategies import designs, generators, mixing, seeds
+from tests.parity.streams import assert_same_state, start
+
+counts = st.integers(0, 40) | st.integers(600, 700)
+locations = st.lists(st.floats(-1e3, 0), min_size=1, max_size=4)
+spreads = st.lists(st.sampled_from([0, 0.5, 1, 1e3]), min_size=1, max_size=4)
+populations = st.integers(1, 300) | st.sampled_from(
+    [2**15, 2**15 + 1, 2**16, 2**16 + 1, 10**7 + 1, 2**31 - 1, 2**31, 2**32 + 1, 4 * 10**15]
+)
+
+
+@st.composite
+def samples(draw):
+    m, replace = draw(populations), draw(st.booleans())
+    size = draw(st.floats(0, 400 if replace else min(m, 400)))
+    return {"x": m, "size": size, "replace": replace}
+
+
+calls = st.one_of(
+    st.tuples(
+        st.just("runif"), st.fixed_dictionaries({"n": counts, "min": locations, "max": spreads})
+    ),
+    st.tuples(
+        st.just("rnorm"), st.fixed_dictionaries({"n": counts, "mean": locations, "sd": spreads})
+    ),
+    st.tuples(st.just("sample"), samples()),
+    st.tuples(st.just("sample"), st.fixed_dictionaries({"x": st.integers(1, 600)})),
+    st.tuples(st.just("datacr"), designs()),
+)
+TOLERANCES = {"runif": 1e-15, "rnorm": 1e-14, "sample": 0, "datacr": 1e-12}
+
+
+@pytest.fixture(scope="module", autouse=True)
+def _restore_sample_kind(r):
+    yield
+    start(r, 1)
+
+
+@given(seeds, st.sampled_from(["Rejection", "Rounding"]), st.lists(calls, max_size=6))
+def test_interleaved_calls(r, agree, seed, kind, calls):
+    start(r, seed, kind)
+    for name, arguments in calls:
+        ours = getattr(pysdr, name)(**arguments)
+        theirs = r(f"unlist(do.call({name}, arguments))", arguments=arguments)
+        if name == "datacr":
+            ours = np.concatenate([part.ravel("F") for part in ours])
+        agree(f"`{name}`", ours, theirs, TOLERANCES[name])
+    assert_same_state(r, agree)
+
+
+@pytest.mark.parametrize("kind", ["Rejection", "Rounding"])
+@pytest.mark.parametrize(
+    ("name", "arguments"),
+    [
+        ("runif", {"n": 200_001}),
+        ("rnorm", {"n": 200_001}),
+        ("sample", {"x": 140_000}),
+        ("sample", {"x": 70_000, "size": 150_000, "replace": True}),
+        ("sample", {"x": 10**7, "size": 20_000}),
+        ("sample", {"x": 10**7 + 1, "size": 20_000}),
+        ("sample", {"x": [2.5, -1, 7, 7]}),
+    ],
+)
+def test_long_draws(r, agree, name, arguments, kind):
+    start(r, 0, kind)
+    theirs = r(f"do.call({name}, arguments)", arguments=arguments)
+    agree(f"`{name}`", getattr(pysdr, name)(**arguments), theirs, TOLERANCES[name])
+    assert_same_state(r, agree)
+
+
+@pytest.mark.parametrize("name", ["runif", "rnorm"])
+def test_a_zero_word_is_nudged(r, name):
+    start(r, 1)
+    state = STREAM.generator.state
+    state["state"]["key"][1:3], state["state"]["pos"] = 0, 1
+    STREAM.generator.state = state
+    r("assign('.Random.seed', replace(globalenv()$.Random.seed, 2:5, c(1L, 0L, 0L, 0L)), 1)")
+    np.testing.assert_allclose(getattr(pysdr, name)(2), r(f"{name}(2)"), rtol=1e-14)
+
+
+@st.composite
+def covariances(draw):
+    rng, p, v = draw(generators), draw(st.integers(1, 32)), draw(st.floats(0.05, 0.9))
+    root, lags = mixing(rng, p), np.abs(np.subtract.outer(range(p), range(p)))
+    patterns = [v**lags, v ** np.minimum(lags, 1), np.eye(p), np.diag(rng.uniform(1, 9, p))]
+    return draw(st.sampled_from([root @ root.T, *patterns])) * draw(st.sampled_from([1, 1e-8, 1e8]))
+
+
+@given(seed=seeds, n=st.integers(1, 30), sigma=covariances())
+@pytest.mark.parametrize("name", ["MASS::mvrnorm", "mvtnorm::rmvnorm"])
+def test_multivariate_normal(stock_r, agree, name, seed, n, sigma):
+    start(stock_r, seed)
+    mean, ours = np.arange(len(sigma)), name.split("::")[1]
+    theirs = stock_r(f"matrix({name}(n, mean, sigma), n)", n=n, mean=mean, sigma=sigma)
+    agree(f"`{ours}`", getattr(pysdr, ours)(n, mean, sigma), theirs, 1e-11)
+    assert_same_state(stock_r, agree)
+
+
+@pytest.mark.parametrize(("p", "rank"), [(50, 50), (3, 2)])
+def test_mvrnorm_on_any_blas_differs_only_by_eigenvector_signs(r, agree, p, rank):
+    root = mixing(np.random.default_rng(1), p)[:, :rank]
+    sigma, axes = root @ root.T, np.linalg.svd(root, full_matrices=False)[0]
+    start(r, 1)
+    ours = pysdr.mvrnorm(9, np.zeros(p), sigma) @ axes
+    theirs = r("MASS::mvrnorm(9, numeric(p), sigma)", p=p, sigma=sigma) @ axes
+    agree("`mvrnorm`", ours * np.sign(ours[0] * theirs[0]), theirs, 1e-11)

@@ -1,0 +1,108 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from numpy.testing import assert_allclose, assert_array_equal
+from sklearn.neighbors import KNeighborsRegressor
+
+import pysdr
+from pysdr.regression import screen, search
+from pysdr.regression.spatial import Scan, Tree
+from tests.harness.strategies import POINTS, generators, least_squares, neighbourhoods, points
+
+pytestmark = pytest.mark.filterwarnings("ignore::pysdr.ConvergenceWarning")
+
+
+def stable_sort(test, train, k):
+    distances = sum((test[:, None, j] - train[:, j]) ** 2 for j in range(train.shape[1]))
+    return distances.argsort(kind="stable")[:, :k]
+
+
+def searched(test, train, k):
+    found = np.full((len(test), k), -1)
+    search.search(test, train, k, found.__setitem__)
+    return found
+
+
+@given(neighbourhoods())
+def test_predictions_lie_within_the_responses(case):
+    xtest, xtrain, y, k = case
+    predictions = pysdr.myknn(xtest, xtrain, y, k)
+    assert y.min() <= predictions.min() <= predictions.max() <= y.max()
+    assert (pysdr.myknn(xtest, xtrain, np.full(len(y), 0.1), k) == 0.1).all()
+    assert_allclose(pysdr.myknn(xtest, xtrain, y, len(y)), y.mean(), atol=1e-14)
+
+
+@given(neighbourhoods(largest_n=400), st.integers(1, 5))
+def test_every_search_is_a_stable_sort(case, widening):
+    test, train, _, k = case
+    expected, largest = stable_sort(test, train, k), max(abs(train).max(), abs(test).max())
+    assert_array_equal(searched(test, train, k), expected)
+    assert_array_equal(Scan(train, k)(test[:1])[1], expected[:1])
+    with pytest.MonkeyPatch.context() as patch:  # Small tiles, to reach the code for large inputs.
+        patch.setattr(screen, "_TILE_ROWS", 8)
+        patch.setattr(screen, "_TILE_SCORES", 64)
+        methods = [screen.Screen(train, k, largest, dtype) for dtype in (np.float32, np.float64)]
+        assert len(methods[1](test)[0]) == len(test)
+        if k * widening < len(train):
+            methods.append(Tree(train, k))
+            methods[-1].width = k * widening + 1
+        for method in methods:
+            resolved, neighbours = method(test)
+            assert_array_equal(neighbours, expected[resolved])
+
+
+@pytest.mark.parametrize("kind", POINTS)
+@pytest.mark.parametrize(
+    ("n", "m", "p", "k"), [(9000, 300, 12, 5), (2500, 3000, 2, 7), (9000, 3, 6, 300)]
+)
+def test_large_searches_are_a_stable_sort(kind, n, m, p, k):
+    train, test = np.split(points(np.random.default_rng(1), kind, n + m, p), [n])
+    assert_array_equal(searched(test, train, k), stable_sort(test, train, k))
+
+
+@given(generators, st.sampled_from([2, 30, 300]), st.integers(-9, -4))
+def test_distances_that_float32_cannot_tell_apart(rng, p, exponent):
+    # Training rows on a thin shell around a test row that lies far from their centre.
+    test, directions = rng.normal(size=(1, p)) * 30, rng.normal(size=(12, p))
+    radii = 1 + 10.0**exponent * rng.random((12, 1))
+    shell = test + directions / np.linalg.norm(directions, axis=1, keepdims=True) * radii
+    train = np.vstack((rng.normal(size=(60, p)) - 3 * test, shell))
+    resolved, neighbours = screen.Screen(train, 3, abs(train).max(), np.float32)(test)
+    assert len(resolved) == 1
+    assert_array_equal(neighbours, stable_sort(test, train, 3))
+
+
+@given(generators, st.integers(1, 25), st.integers(1, 20))
+def test_scikit_learn_agrees_without_ties(rng, p, k):
+    train, test, y = rng.normal(size=(300, p)), rng.normal(size=(20, p)), rng.normal(size=300)
+    theirs = KNeighborsRegressor(k).fit(train, y).predict(test)
+    assert_allclose(pysdr.myknn(test, train, y, k), theirs, atol=1e-14)
+
+
+@given(least_squares())
+def test_descent_never_raises_the_loss(problem):
+    x, y, delta = problem
+    run = pysdr.descend(x, y, delta, 1e-9, 300)
+    direct = ((y - run.path @ x.T) ** 2).mean(axis=1) / 2
+    assert_allclose(run.loss, direct, atol=1e-11 * direct[0])
+    assert np.diff(direct).max() <= 1e-12 * direct[0]
+    assert_allclose(run.path[-1], run.coefficients, atol=1e-12)
+    assert not run.path[0].any()
+
+
+@given(least_squares())
+def test_descent_tends_to_the_shortest_least_squares_solution(problem):
+    x, y, delta = problem
+    shortest = np.linalg.lstsq(x, y, rcond=1e-13)[0]
+    assert np.abs(pysdr.mylm_g(x, y, delta, 0, 2**53) - shortest).max() < 1e-8 * abs(shortest).max()
+
+
+@given(generators, st.integers(1, 6))
+def test_unscale_inverts_scale(rng, p):
+    units = 10.0 ** rng.integers(-8, 9, p)
+    x, beta = (rng.normal(size=(30, p)) + 5) * units, rng.normal(size=p)
+    y = rng.normal(100, 7, 30)
+    intercept, *slopes = pysdr.unscale(beta, x, y)
+    scaled = (intercept + x @ slopes - y.mean()) / y.std(ddof=1)
+    assert_allclose(scaled, pysdr.scale(x) @ beta, atol=1e-11)
