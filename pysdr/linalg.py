@@ -1,6 +1,7 @@
-"""QR factors of tall matrices, and the columns that they show to be dependent."""
+"""Triangular factors, and the columns that they show to be dependent."""
 
 from collections.abc import Callable
+from functools import cache
 
 import numpy as np
 
@@ -28,6 +29,25 @@ def triangular_factor(rows: Callable[[slice], Floats], n: int, p: int) -> Floats
 
     in_order(lambda piece: qr_r(rows(piece)), pieces(n, max(2**16 // p, 16 * p)), merge)
     return factors[0]
+
+
+def inverse_root(a: Floats) -> Floats:
+    """Return the upper triangular W with W'AW = I, for positive definite A, (..., p, p)."""
+    p = a.shape[-1]
+    if a.size > 2**9:
+        return np.linalg.inv(np.linalg.cholesky(a).mT).astype(np.float64, copy=False)
+    # On so little, a second call costs more than its arithmetic, and W is a corner of one factor.
+    bordered = _border(a.shape).copy()
+    bordered[..., :p, :p] = a
+    return np.asarray(np.linalg.cholesky(bordered))[..., p:, :p]
+
+
+@cache
+def _border(shape: tuple[int, ...]) -> Floats:
+    """[[0, I], [I, Inf]], with blocks of this shape."""
+    one = np.eye(shape[-1])
+    blocks = np.block([[0 * one, one], [one, np.where(one, np.inf, 0.0)]])
+    return np.tile(blocks, (*shape[:-2], 1, 1))
 
 
 def column_lengths(matrix: Floats) -> Floats:

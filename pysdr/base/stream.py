@@ -26,20 +26,17 @@ class Stream:
 
     def __init__(self, seed: int | None = None) -> None:
         self.lock = threading.RLock()
-        self.restart(seed)
+        self.generator, self.rounding = np.random.MT19937(), False
+        if seed is not None:
+            self.restart(seed)
 
     def restart(self, seed: int | None, *, rounding: bool = False) -> None:
         """Seed the stream; from the system's entropy if ``seed`` is None."""
-        generator = np.random.MT19937()
-        if seed is not None:
-            scrambled = []
-            for _ in range(51 + 624):
-                seed = (69069 * seed + 1) % 2**32
-                scrambled.append(seed)
-            state: Any = {"key": scrambled[51:], "pos": 624}
-            generator.state = {"bit_generator": "MT19937", "state": state}
+        word = np.random.default_rng().bit_generator.random_raw() if seed is None else seed
+        scrambled = [word := (69069 * word + 1) % 2**32 for _ in range(51 + 624)]
+        state: Any = {"bit_generator": "MT19937", "state": {"key": scrambled[51:], "pos": 624}}
         with self.lock:
-            self.generator, self.rounding = generator, rounding
+            self.generator.state, self.rounding = state, rounding
 
     @contextmanager
     def all_or_nothing(self) -> Iterator[None]:

@@ -1,6 +1,8 @@
 """``runif`` and ``rnorm``."""
 
+import sys
 from collections.abc import Callable
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -9,7 +11,10 @@ from pysdr.arrays import Floats
 from pysdr.base.stream import STREAM
 from pysdr.checks.memory import require_memory
 from pysdr.checks.numeric import as_vector
-from pysdr.checks.scalars import as_count
+from pysdr.checks.scalars import as_count, as_number
+
+# A plain number is kept as one, since a loop of single draws would spend its time on arrays.
+Parameter: TypeAlias = float | Floats
 
 
 def runif(n: float, min: ArrayLike = 0, max: ArrayLike = 1) -> Floats:
@@ -34,16 +39,14 @@ def runif(n: float, min: ArrayLike = 0, max: ArrayLike = 1) -> Floats:
     array([ 0.26550866, 37.21238996])
     """
     n, low, high = _recycled(n, min=min, max=max)
-    with np.errstate(over="ignore"):
-        width = high - low
-    bad = (width < 0) | (width == np.inf)
-    if bad.any():
-        low, high = np.broadcast_arrays(low, high)
+    bad = (high < low) | (high / 2 - low / 2 > sys.float_info.max / 2)
+    if np.count_nonzero(bad):
+        lows, highs = (np.broadcast_to(limit, np.shape(bad))[bad] for limit in (low, high))
         raise ValueError(
             "max must be at least min, and a finite distance from it; "
-            f"got min = {low[bad][0]} and max = {high[bad][0]}"
+            f"got min = {lows[0]} and max = {highs[0]}"
         )
-    return _located(STREAM.uniforms, n, low, width)
+    return _located(STREAM.uniforms, n, low, high - low)
 
 
 def rnorm(n: float, mean: ArrayLike = 0, sd: ArrayLike = 1) -> Floats:
@@ -68,27 +71,35 @@ def rnorm(n: float, mean: ArrayLike = 0, sd: ArrayLike = 1) -> Floats:
     array([-0.62645381,  0.18364332])
     """
     n, centre, spread = _recycled(n, mean=mean, sd=sd)
-    if (spread < 0).any():
-        raise ValueError(f"sd must be at least 0; got {spread.min()}")
+    if np.count_nonzero(spread < 0):
+        raise ValueError(f"sd must be at least 0; got {np.min(spread)}")
     return _located(STREAM.normals, n, centre, spread)
 
 
-def _recycled(n: object, **parameters: ArrayLike) -> tuple[int, Floats, Floats]:
-    """Check the count, and bring each of two parameters to length 1 or n."""
+def _recycled(n: object, **parameters: ArrayLike) -> tuple[int, Parameter, Parameter]:
+    """Check the count, and make each of two parameters a number or a vector of length n."""
     count = as_count(n, "n", least=0)
-    vectors = [as_vector(value, name) for name, value in parameters.items()]
-    require_memory(count * (1 + 3 * any(len(v) > 1 for v in vectors)), f"n = {count:,}")
-    first, second = (v if len(v) == 1 else np.tile(v, -(-count // len(v)))[:count] for v in vectors)
-    return count, first, second
+    require_memory(count, f"n = {count:,}")
+    checked: list[Parameter] = []
+    for name, value in parameters.items():
+        if isinstance(value, int | float):
+            checked.append(as_number(value, name))
+        else:
+            vector = as_vector(value, name)
+            require_memory(3 * count, f"n = {count:,}")
+            checked.append(np.tile(vector, -(-count // len(vector)))[:count])
+    return count, checked[0], checked[1]
 
 
-def _located(draw: Callable[[int], Floats], n: int, location: Floats, spread: Floats) -> Floats:
-    if spread.all():
-        values = draw(n)
-    else:  # R draws nothing where the spread is 0.
+def _located(
+    draw: Callable[[int], Floats], n: int, location: Parameter, spread: Parameter
+) -> Floats:
+    if np.count_nonzero(spread == 0):  # R draws nothing there.
         values = np.zeros(n)
         varies = np.broadcast_to(spread > 0, n)
         values[varies] = draw(int(varies.sum()))
+    else:
+        values = draw(n)
     values *= spread
     values += location
     return values

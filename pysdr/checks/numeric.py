@@ -5,13 +5,13 @@ import sys
 from decimal import Decimal
 from numbers import Real
 from reprlib import repr as brief
-from string import ascii_lowercase
+from types import EllipsisType
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pysdr.arrays import Floats
+from pysdr.arrays import Floats, Rows
 from pysdr.checks.labels import (
     column_labels,
     column_name,
@@ -36,9 +36,26 @@ def as_matrix(value: object, name: str, *, finite: bool = True) -> Floats:
     return array if array.ndim == 2 else array[:, None]
 
 
+def as_rows(value: object, name: str) -> Rows:
+    """As `as_matrix`, unchecked for missing values, and with no full copy of a large DataFrame."""
+    if is_frame(value) and value.size > 2**20:
+        return _Columns([as_floats(value.iloc[:, j : j + 1], name) for j in range(value.shape[1])])
+    return as_matrix(value, name, finite=False)
+
+
+class _Columns:
+    """Columns that may lie apart in memory, as those of a DataFrame often do."""
+
+    def __init__(self, columns: list[Floats]) -> None:
+        self._columns, self.shape = columns, (len(columns[0]), len(columns))
+
+    def __getitem__(self, key: tuple[EllipsisType, slice, slice]) -> Floats:
+        return np.concatenate([column[key].T for column in self._columns]).T
+
+
 def as_new_rows(value: object, name: str, p: int, labels: Any, source: str) -> Floats:
     """Return rows with the p columns of ``source``. A vector is one row, unless p is 1."""
-    array = as_floats(value, name)
+    array = np.atleast_1d(as_floats(value, name))
     matrix, found = as_matrix(array, name, finite=False), column_labels(value)
     require_finite(array, value, name)
     if array.ndim == 1 and p > 1:
@@ -73,12 +90,9 @@ def flattened(array: NDArray[Any], name: str) -> NDArray[Any]:
 
 def require_finite(array: Floats, original: object, name: str) -> None:
     """Name the first missing or infinite element, if there is one."""
-    # A sum needs no array of flags. Unlike np.sum, einsum is silent if it overflows.
-    if math.isfinite(np.einsum(ascii_lowercase[: array.ndim] + "->", array)):
-        return
-    bad = ~np.isfinite(array)
-    if bad.any():
-        index = np.unravel_index(bad.argmax(), bad.shape)
+    finite = np.isfinite(array)
+    if np.count_nonzero(finite) < array.size:
+        index = np.unravel_index(finite.argmin(), array.shape)
         found = "a missing value" if np.isnan(array[index]) else "an infinite value"
         raise ValueError(
             f"{name} must be finite; found {found} at {place(original, [int(i) for i in index])}"

@@ -1,5 +1,6 @@
 """A response that may be numbers or class labels."""
 
+from itertools import compress
 from reprlib import repr as brief
 from typing import Any, NamedTuple
 
@@ -34,7 +35,7 @@ def as_response(y: Any, name: str = "y") -> Response:
         if codes.min() < 0:
             require_finite(np.where(codes < 0, np.nan, 0.0), y, name)
         present = np.bincount(codes) > 0
-        classes = categorical.categories[: len(present)][present].tolist()
+        classes = list(compress(categorical.categories.tolist(), present.tolist()))
         return Response((present.cumsum() - 1)[codes], classes)
 
     array = flattened(as_array(y, name), name)

@@ -4,14 +4,14 @@ import math
 
 import numpy as np
 
-from pysdr.arrays import Floats
+from pysdr.arrays import Floats, Rows
 from pysdr.checks.labels import column_name
 from pysdr.checks.numeric import require_finite
 from pysdr.linalg import RANK_TOLERANCE, column_lengths, triangular_factor
 from pysdr.threads import pieces
 
 
-def well_conditioned_basis(x: Floats, original: object) -> tuple[Floats, Floats]:
+def well_conditioned_basis(x: Rows, original: object) -> tuple[Floats, Floats]:
     """Return the mean of x, (..., 1, p), and a (..., p, p) basis that makes it about white.
 
     This takes a QR factorisation, which stays accurate where X'X does not: on nearly collinear

@@ -23,7 +23,7 @@ def dimension_tests(x: Floats, reduction: Reduction, permutations: int | None) -
 
     kernel, values, vectors = reduction
     ks = range(vectors.shape[1])
-    statistics = np.array([kernel.statistic(values, vectors, k) for k in ks])
+    statistics = np.maximum([kernel.statistic(values, vectors, k) for k in ks], 0)
     table = pd.DataFrame({"d": ks, "statistic": statistics})
     if permutations is None:
         df = np.array([kernel.degrees_of_freedom(k) for k in ks])

@@ -1,13 +1,14 @@
 """From data to directions: the steps that every method shares."""
 
 import warnings
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from pysdr.arrays import Floats
+from pysdr.arrays import Floats, Rows
 from pysdr.checks.labels import require_same_rows
-from pysdr.checks.numeric import as_matrix
+from pysdr.checks.numeric import as_rows
 from pysdr.checks.response import as_response
 from pysdr.checks.scalars import as_count
 from pysdr.reduction.methods import Kernel
@@ -23,31 +24,37 @@ class ArbitraryDirectionWarning(UserWarning):
 
 
 class Reduction(NamedTuple):
-    """A kernel, its eigenvalues by falling size, and its first d eigenvectors, (..., p, d)."""
+    """A kernel, its matrix's eigenvalues by falling size, and d eigenvectors, (..., p, d)."""
 
     kernel: Kernel
     values: Floats
     vectors: Floats
 
+    def eigenvalues(self) -> Floats:
+        """The first d eigenvalues, in the kernel's own units."""
+        values = self.values[..., : self.vectors.shape[-1]]
+        return values * self.kernel.unit if self.kernel.indefinite else np.maximum(values, 0)
+
     def basis(self) -> Floats:
         """The directions B in the units of x, (..., p, d), with B' var(x) B = I."""
         z = self.kernel.z
-        basis: Floats = z.whitener @ (
-            self.vectors * (_signs(z, self.vectors) * (1 - 1 / z.n) ** 0.5)
-        )
+        lengths = np.copysign((1 - 1 / z.n) ** 0.5, _lean(z, self.vectors))
+        basis: Floats = z.whitener @ (self.vectors * lengths)
         return basis
 
-    def ties(self) -> list[int]:
-        """Each k up to d whose eigenvalue equals the next, in any member of a batch."""
-        values = self.values[..., : self.vectors.shape[-1] + 1]
-        sizes = np.abs(values)
-        tied = sizes[..., :-1] - sizes[..., 1:] <= _NEGLIGIBLE * self.kernel.unit
-        return sorted({k + 1 for k in tied.nonzero()[-1].tolist()})
+    def first_tie(self, start: int = 1) -> int | None:
+        """The first k from ``start`` to d whose eigenvalue equals the next, anywhere in a batch."""
+        values = self.values[..., start - 1 : self.vectors.shape[-1] + 1]
+        for row in values.tolist() if values.ndim > 1 else [values.tolist()]:
+            for k, (value, following) in enumerate(pairwise(row), start):
+                if abs(value) - abs(following) <= _NEGLIGIBLE:
+                    return k
+        return None
 
 
-def prepare(x: object, y: object, H: object) -> tuple[Floats, Slices]:
+def prepare(x: object, y: object, H: object) -> tuple[Rows, Slices]:
     """Check a user's data and slice it. `Standardised` finds any missing x as it goes."""
-    matrix = as_matrix(x, "x", finite=False)
+    matrix = as_rows(x, "x")
     response = as_response(y)
     slice_count = as_count(H, "H", least=2 if response.classes is None else 1)
     n, p = matrix.shape
@@ -64,7 +71,7 @@ def require_more_rows(n: int, p: int) -> None:
 
 
 def reduce(
-    x: Floats, slices: Slices, method: type[Kernel], d: int | None, original: object = None
+    x: Rows, slices: Slices, method: type[Kernel], d: int | None, original: object = None
 ) -> Reduction:
     """Find d directions for x of shape (..., n, p), or all that the method can identify."""
     p, h = x.shape[-1], len(slices.layout.sizes)
@@ -79,7 +86,9 @@ def reduce(
     return Reduction(kernel, *_eigen(kernel, d or rank))
 
 
-def warn_of_tie(k: int, stacklevel: int = 3) -> None:
+def warn_of_tie(k: int | None, stacklevel: int = 3) -> None:
+    if k is None:
+        return
     warnings.warn(
         f"eigenvalues {k} and {k + 1} are equal, so direction {k} is arbitrary. "
         "The slices may hold too few rows for p, or may not differ in a way that the method sees",
@@ -101,21 +110,20 @@ def _eigen(kernel: Kernel, d: int) -> tuple[Floats, Floats]:
 def _sorted_eigh(matrix: Floats, d: int, *, indefinite: bool = False) -> tuple[Floats, Floats]:
     values, vectors = np.linalg.eigh(matrix)
     if not indefinite:
-        return np.maximum(values[..., ::-1], 0), vectors[..., : -d - 1 : -1]
-    order = np.argsort(-np.abs(values))
-    return np.take_along_axis(values, order, -1), np.take_along_axis(
-        vectors, order[..., None, :d], -1
-    )
+        return values[..., ::-1], vectors[..., : -d - 1 : -1]
+    order = (-np.abs(values)).argsort()
+    each = np.arange(len(order))[:, None] if order.ndim > 1 else ...
+    return values[each, order], vectors.mT[each, order[..., :d], :].mT
 
 
-def _signs(z: Standardised, vectors: Floats) -> Floats:
-    """Point each direction so that its scores have non-negative covariance with the slice."""
+def _lean(z: Standardised, vectors: Floats) -> Floats:
+    """The covariance of each direction's scores with the slice number, which fixes its sign."""
     scores = z.slice_means @ vectors
     lean = z.slices.layout.trend @ scores
-    if np.abs(lean).min() < _NEGLIGIBLE:
+    if min(map(abs, lean.ravel().tolist())) < _NEGLIGIBLE:
         # Rounding must not decide. The first slice off the mean then lies below it, or else the
         # direction's first coordinate is positive.
         evidence = np.concatenate((lean, -scores, vectors), axis=-2)
         first = (np.abs(evidence) >= _NEGLIGIBLE).argmax(axis=-2, keepdims=True)
         lean = np.take_along_axis(evidence, first, axis=-2)
-    return np.sign(lean)
+    return lean

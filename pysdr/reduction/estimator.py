@@ -49,20 +49,18 @@ class SDRTransformer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         """Find the directions."""
         method = METHODS[as_option(self.method, "method", METHODS)]
         d = None if self.d is None else as_count(self.d, "d")
-        # scikit-learn's checks would flatten a categorical y, so pysdr's own read the data.
-        matrix = self._validated(X, y=y, ensure_min_samples=2)[0]
-        reduction = reduce(*prepare(X if is_frame(X) else matrix, y, self.H), method, d, original=X)
-        for k in reduction.ties()[:1]:
-            warn_of_tie(k)
+        reduction = reduce(*prepare(self._validated(X, y), y, self.H), method, d, original=X)
+        warn_of_tie(reduction.first_tie())
         self.directions_ = reduction.basis()
-        self.eigenvalues_ = reduction.values[: self.directions_.shape[1]]
+        self.eigenvalues_ = reduction.eigenvalues()
         self.mean_ = reduction.kernel.z.centre[0].copy()
         return self
 
     def transform(self, X: ArrayLike) -> Floats:
         """Return the scores, centred on the training mean."""
         check_is_fitted(self)
-        scores: Floats = (self._validated(X, reset=False) - self.mean_) @ self.directions_
+        matrix = as_matrix(self._validated(X), "X")
+        scores: Floats = (matrix - self.mean_) @ self.directions_
         return scores
 
     def get_feature_names_out(self, input_features: ArrayLike | None = None) -> NDArray[np.object_]:
@@ -71,10 +69,14 @@ class SDRTransformer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         OneToOneFeatureMixin.get_feature_names_out(self, input_features)  # It checks the names.
         return np.array(direction_names(self.directions_.shape[1]), dtype=object)
 
-    def _validated(self, X: ArrayLike, **options: Any) -> Any:
-        if is_frame(X):
-            as_matrix(X, "X")  # It names a bad column, and refuses categories.
-        return validate_data(self, X, **options)
+    def _validated(self, X: ArrayLike, *y: ArrayLike) -> Any:
+        """Check X, with y when fitting. Of a DataFrame, scikit-learn checks only the names.
+
+        pysdr's checks do the rest, since they name a bad column and refuse categories.
+        """
+        options = {"skip_check_array": is_frame(X), "ensure_min_samples": 1 + len(y)}
+        checked = validate_data(self, X, *y, reset=bool(y), **options)
+        return checked[0] if y else checked
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

@@ -1,6 +1,5 @@
 """``sdr_fit``: dimension reduction on real data."""
 
-from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -13,6 +12,7 @@ from pysdr.checks.scalars import as_count, as_number, as_option
 from pysdr.reduction.dimension import DEFAULT_PERMUTATIONS, dimension_tests
 from pysdr.reduction.directions import Reduction, prepare, reduce, warn_of_tie
 from pysdr.reduction.methods import METHODS
+from pysdr.reduction.slicing import Slices
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -34,10 +34,13 @@ class SDRFit:
     def __init__(self, method: str, x: Floats, reduction: Reduction, labels: Any, y: Any) -> None:
         self.method = method
         self._x, self._reduction, self._basis = x, reduction, reduction.basis()
-        self._labels, self._response = labels, y
-        self.eigenvalues: Floats = reduction.values[: self._basis.shape[1]].copy()
+        self._labels, self._response = labels, "y" if y is None else y
 
-    @cached_property
+    @property
+    def eigenvalues(self) -> Floats:
+        return self._reduction.eigenvalues()
+
+    @property
     def directions(self) -> Any:
         return self._labelled(self._basis.copy(), self._labels)
 
@@ -101,7 +104,7 @@ class SDRFit:
         return "\n".join(
             (
                 f"{kernel.title}: n = {z.n}, p = {z.p}",
-                f"{len(sizes)} slices of {sizes.min()} to {sizes.max()} rows",
+                f"{len(sizes)} slices of {sizes.min():.0f} to {sizes.max():.0f} rows",
                 f"\nDirections ({shown} of {len(self.eigenvalues)}):",
                 *directions,
                 f"\n{eigenvalues}",
@@ -152,14 +155,12 @@ def sdr_fit(x: ArrayLike, y: ArrayLike, H: int = 10, method: str = "sir") -> SDR
     2
     """
     method = as_option(method, "method", METHODS)
-    matrix, slices = prepare(x, y, H)
+    rows, slices = prepare(x, y, H)
     # Copies, so that a later change to the caller's data cannot change the tests.
-    matrix, slices = matrix.copy("K"), slices._replace(y=slices.y.copy())
+    matrix, slices = rows[..., :, :].copy("K"), Slices(slices.y.copy(), *slices[1:])
     reduction = reduce(matrix, slices, METHODS[method], None, original=x)
-    for k in reduction.ties()[:1]:
-        warn_of_tie(k)
-    response = _names(y)
-    return SDRFit(method, matrix, reduction, _names(x), "y" if response is None else response[0])
+    warn_of_tie(reduction.first_tie())
+    return SDRFit(method, matrix, reduction, _names(x), getattr(y, "name", None))
 
 
 def direction_names(d: int) -> list[str]:
@@ -167,5 +168,6 @@ def direction_names(d: int) -> list[str]:
 
 
 def _names(data: Any) -> Any:
-    named = is_series(data) and data.name is not None
-    return column_labels(data.to_frame() if named else data)
+    if is_series(data):
+        return None if data.name is None else data.to_frame().columns
+    return column_labels(data)

@@ -16,7 +16,7 @@ class Kernel:
     abbreviation: ClassVar[str]
     matrix: Floats
     indefinite: ClassVar[bool] = False
-    # The scale of the eigenvalues, against which to tell rounding from a real difference.
+    # The kernel is the matrix times this, so that the matrix has no units of its own.
     unit: Floats | float = 1.0
     # A (..., r, p) matrix G with G'G equal to the kernel, for a smaller eigenproblem if r < p.
     root: Floats | None = None
@@ -56,7 +56,7 @@ class SIR(Kernel):
 
     def __init__(self, z: Standardised) -> None:
         super().__init__(z)
-        self.root = np.sqrt(z.shares)[:, None] * z.slice_means
+        self.root = z.slices.layout.root_shares * z.slice_means
         self.matrix = self.root.mT @ self.root
 
     @staticmethod
@@ -64,7 +64,7 @@ class SIR(Kernel):
         return min(p, slices - 1)
 
     def degrees_of_freedom(self, k: int) -> int:
-        return (self.z.p - k) * (len(self.z.shares) - k - 1)
+        return (self.z.p - k) * (self.z.h - k - 1)
 
 
 class SAVE(Kernel):
@@ -84,7 +84,7 @@ class SAVE(Kernel):
         return statistic
 
     def degrees_of_freedom(self, k: int) -> int:
-        return (len(self.z.shares) - 1) * _triangle(self.z.p - k)
+        return (self.z.h - 1) * _triangle(self.z.p - k)
 
 
 class PHD(Kernel):
@@ -95,23 +95,23 @@ class PHD(Kernel):
 
     def __init__(self, z: Standardised) -> None:
         super().__init__(z)
-        y = z.slices.y - z.slices.y.sum(axis=-1, keepdims=True, dtype=np.float64) / z.n
-        y -= y.sum(axis=-1, keepdims=True) / z.n  # The first mean is inexact far from zero.
-        self.unit = np.abs(y).max(axis=-1, keepdims=True)
-        y /= self.unit
+        ends = z.slices.ordered[..., :: z.n - 1].astype(np.float64)
+        self.unit = ends[..., 1:] - ends[..., :1]
+        y = (z.slices.y - ends[..., :1]) / self.unit
+        y -= y.sum(axis=-1, keepdims=True) / z.n
         slopes = z.average(lambda rows, y: rows.mT @ y, y)
 
         def products(rows: Floats, y: Floats) -> Floats:
             """The sum of e zz', with the sum of e^2 in the corner below it."""
             residuals = y - rows @ slopes
-            return np.concatenate((rows, np.ones_like(y)), axis=-1).mT @ np.concatenate(
-                (rows * residuals, residuals**2), axis=-1
+            return np.concatenate((rows, residuals), -1).mT @ np.concatenate(
+                (rows * residuals, residuals), -1
             )
 
         means = z.average(products, y)
-        self.matrix = means[..., :-1, :-1] * self.unit[..., None]
+        self.matrix = means[..., :-1, :-1]
         self._variance = means[..., -1, -1] * (z.n / (z.n - 1))
-        if self._variance.min() < 1e-24:
+        if np.count_nonzero(self._variance < 1e-24):
             raise ValueError(
                 "y is an exact linear function of x, so it leaves pHd no residuals; "
                 "use method='sir'"
@@ -126,7 +126,7 @@ class PHD(Kernel):
             )
 
     def statistic(self, values: Floats, vectors: Floats, k: int) -> Floats:
-        squares = ((values[..., k:] / self.unit) ** 2).sum(axis=-1)
+        squares = (values[..., k:] ** 2).sum(axis=-1)
         statistic: Floats = self.z.n * squares / (2 * self._variance)
         return statistic
 
@@ -156,7 +156,7 @@ METHODS: dict[str, type[Kernel]] = {
 
 def _gaps(z: Standardised, moments: Floats) -> Floats:
     """sqrt(f_j) (I - A_j), for matrices A_j of shape (..., h, p, p)."""
-    gaps: Floats = np.sqrt(z.shares)[:, None, None] * (np.eye(z.p) - moments)
+    gaps: Floats = z.slices.layout.root_shares[:, None] * (np.eye(z.p) - moments)
     return gaps
 
 

@@ -41,6 +41,5 @@ def sdr(x: ArrayLike, y: ArrayLike, H: int = 10, d: int = REQUIRED) -> Floats:
     require(d, "d", "sdr")
     d = as_count(d, "d")
     reduction = reduce(*prepare(x, y, H), SIR, d, original=x)
-    for k in reduction.ties()[:1]:
-        warn_of_tie(k)
+    warn_of_tie(reduction.first_tie())
     return reduction.basis()

@@ -14,25 +14,28 @@ class Layout(NamedTuple):
     """Where h slices lie among the rows, once these are sorted by y."""
 
     starts: Ints
-    sizes: Ints
+    # Columns, (h, 1), to weight a row of each slice with.
+    sizes: Floats
+    root_shares: Floats
+    # Rows, (1, h). Times the slice means, they give the mean; and, for centred values, their
+    # covariance with the slice number over h.
     shares: Floats
-    # (1, h): times the slice means of centred scores, it gives their covariance with the slice.
     trend: Floats
 
     @classmethod
     def from_edges(cls, edges: Ints) -> "Layout":
         """Build it from the h + 1 positions that bound the slices."""
-        sizes = edges[1:] - edges[:-1]
-        shares = sizes / edges[-1]
-        return cls(edges[:-1], sizes, shares, (shares * np.arange(len(sizes)) / len(sizes))[None])
+        sizes = np.subtract(edges[1:, None], edges[:-1, None], dtype=np.float64)
+        shares, h = sizes.T / float(edges[-1]), len(sizes)
+        return cls(edges[:-1], sizes, np.sqrt(shares.T), shares, shares * (np.arange(h) / h))
 
 
 class Slices(NamedTuple):
-    """A response of shape (..., n), its slices, the smallest y in each, and any classes."""
+    """A response of shape (..., n), the same in order, where its slices lie, and any classes."""
 
     y: NDArray[Any]
+    ordered: NDArray[Any]
     layout: Layout
-    floors: NDArray[Any]
     classes: list[Any] | None
 
 
@@ -44,7 +47,8 @@ def slice_response(response: Response, H: int) -> Slices:
     """Give each class, or each of few values, a slice; cut other numbers into H by rank."""
     y, classes = response
     n = y.shape[-1]
-    ordered = np.sort(y)
+    ordered = y.copy()
+    ordered.sort()
     rises = ordered[..., 1:] != ordered[..., :-1]
     steps = np.count_nonzero(rises)
     if steps == rises.size and classes is None and n > 1:
@@ -63,7 +67,7 @@ def slice_response(response: Response, H: int) -> Slices:
         layout = Layout.from_edges(np.concatenate(([0], rises.nonzero()[0] + 1, [n])))
     else:
         layout = _tied_layout(ordered, H)
-    return Slices(y, layout, ordered.take(layout.starts, axis=-1), classes)
+    return Slices(y, ordered, layout, classes)
 
 
 @lru_cache(maxsize=8)

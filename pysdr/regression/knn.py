@@ -1,5 +1,6 @@
 """``myknn``: regression on the k nearest neighbours."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -7,8 +8,9 @@ from numpy.typing import ArrayLike
 
 from pysdr.arrays import Floats, Ints
 from pysdr.checks.labels import column_labels, require_same_rows
-from pysdr.checks.numeric import as_matrix, as_new_rows, as_vector
+from pysdr.checks.numeric import as_matrix, as_new_rows, as_vector, require_finite
 from pysdr.checks.scalars import as_count
+from pysdr.regression.ranking import choose
 from pysdr.regression.search import search
 
 
@@ -36,26 +38,43 @@ def myknn(xtest: ArrayLike, xtrain: ArrayLike, ytrain: ArrayLike, k: int) -> Flo
     >>> myknn([0, 2.5], xtrain=[1, -1, 3], ytrain=[10, 20, 30], k=1)
     array([10., 30.])
     """
-    train, y = as_matrix(xtrain, "xtrain"), as_vector(ytrain, "ytrain")
+    train, y = as_matrix(xtrain, "xtrain", finite=False), as_vector(ytrain, "ytrain")
     n, p = train.shape
     test = as_new_rows(xtest, "xtest", p, column_labels(xtrain), "xtrain")
     require_same_rows(xtrain, n, ytrain, len(y), ("xtrain", "ytrain"))
     k = as_count(k, "k")
     if k > n:
         raise ValueError(f"k must be at most the {n} rows of xtrain; got {k}")
-    predictions: Floats = neighbour_means(test, train, y, [k])[0]
+    predictions: Floats = neighbour_means(test, train, y, [k], original=xtrain)[0]
     return predictions
 
 
-def neighbour_means(test: Floats, train: Floats, y: Floats, ks: Sequence[int]) -> Floats:
+def neighbour_means(
+    test: Floats, train: Floats, y: Floats, ks: Sequence[int], original: object = None
+) -> Floats:
     """Return the predictions for each k, (len(ks), m), from one search."""
-    means = np.empty((len(ks), len(test)))
+    means, most = np.empty((len(ks), len(test))), max(ks)
 
     def average(queries: Ints, neighbours: Ints) -> None:
-        values = y.take(neighbours)
+        if len(ks) > 1:
+            each = np.arange(len(queries)).repeat(most)
+            neighbours = choose(test[queries], train, each, neighbours.ravel(), most, in_order=True)
         for row, k in zip(means, ks, strict=True):
-            row[queries] = values[:, :k].sum(axis=1) / k
+            # Adding in row order makes even the rounding the same whichever search was used.
+            row[queries] = y.take(np.sort(neighbours[:, :k])).sum(axis=1) / k
 
-    search(test, train, max(ks), average)
+    search(test, train, most, average, lambda: _size_bound(test, train, original))
     # Rounding can carry a mean of equal values past them.
-    return np.clip(means, y.min(), y.max(), out=means)
+    return means.clip(y.min(), y.max(), out=means)
+
+
+def _size_bound(test: Floats, train: Floats, original: object) -> float:
+    """Bound every value's size. Refuse missing values, and units in which distances all tie."""
+    squares = sum(float(np.einsum("ij,ij", rows, rows)) for rows in (test, train))
+    if not 1e-270 < squares < 1e300 and (test.any() or train.any()):
+        require_finite(train, original, "xtrain")
+        raise ValueError(
+            "xtest and xtrain must have squared distances that fit in float64; the largest value "
+            f"is {max(np.abs(test).max(), np.abs(train).max()):.3g}. Rescale both by one factor"
+        )
+    return math.sqrt(squares)

@@ -19,64 +19,107 @@ class Search(Protocol):
     def __call__(self, test: Floats) -> tuple[Ints, Ints]: ...
 
 
-def search(test: Floats, train: Floats, k: int, use: Callable[[Ints, Ints], None]) -> None:
-    """Call ``use(test rows, their k neighbours in order)``, on threads, until all are done."""
-    largest = _size_bound(test, train)
-    eligible = _without_surplus_copies(train, k) if len(test) > 4 else None
-    if eligible is not None:
-        train = train[eligible]
+def search(
+    test: Floats,
+    train: Floats,
+    k: int,
+    use: Callable[[Ints, Ints], None],
+    largest: Callable[[], float],
+) -> None:
+    """Call ``use(test rows, their k neighbours in no set order)``, on threads, until all are done.
+
+    ``largest`` bounds the size of every value, and raises if there is a bad one.
+    """
     waiting = np.ones(len(test), bool)
+    eligible = None
 
-    def work(job: tuple[Search, Ints]) -> None:
-        method, queries = job
-        resolved, neighbours = method(test[queries])
-        use(queries[resolved], neighbours if eligible is None else eligible[neighbours])
-        waiting[queries[resolved]] = False
+    def deliver(queries: Ints, neighbours: Ints) -> None:
+        use(queries, neighbours if eligible is None else eligible[neighbours])
+        waiting[queries] = False
 
-    for method in _searches(train, k, largest, lambda: int(np.count_nonzero(waiting))):
-        queries = np.flatnonzero(waiting)
-        in_order(work, ((method, queries[s]) for s in pieces(len(queries), method.block_size)))
-        if not waiting.any():
-            return
+    def finishes(method: Search) -> bool:
+        def work(queries: Ints) -> None:
+            resolved, neighbours = method(test[queries])
+            deliver(queries[resolved], neighbours)
 
+        left = np.flatnonzero(waiting)
+        in_order(work, (left[block] for block in pieces(len(left), method.block_size)))
+        return not waiting.any()
 
-def _searches(train: Floats, k: int, largest: float, left: Callable[[], int]) -> Iterator[Search]:
-    """Yield searches in the order to try them. The last always succeeds."""
-    n, p = train.shape
-    if left() <= 4 and n * p > 2**15:
+    # Small inputs do not wait for SciPy to load.
+    if len(test) <= 4 and train.size > 2**15:
         from pysdr.regression.spatial import Scan
 
-        yield Scan(train, k)
-    if _tree_pays(n, p, left(), k + 1, built=False):
+        finishes(Scan(train, k, largest))
+        return
+
+    bound = largest()
+    eligible = _without_surplus_copies(train, k)
+    if eligible is not None:
+        train = train[eligible]
+
+    if _tree_pays(train, len(test), k + 1, built=False):
         from pysdr.regression.spatial import Tree
 
         tree = Tree(train, k)
-        yield tree
-        while _tree_pays(n, p, left(), 4 * tree.width, built=True):
+        while not finishes(tree):
             tree.width *= 4
-            yield tree
-    if p < 2**14:  # Beyond this, float32's error bound excludes almost nothing.
-        yield Screen(train, k, largest, np.float32)
-    yield Screen(train, k, largest, np.float64)
+            if not _tree_pays(train, int(waiting.sum()), tree.width, built=True):
+                break
+        else:
+            return
+
+    if train.shape[1] < 2**14:  # Beyond this, float32's error bound excludes almost nothing.
+        screen = Screen(train, k, bound, np.float32)
+        if finishes(screen):
+            return
+        # A tight cluster far from the centre defeats the screen, but not one centred on it.
+        for queries, rows in _clusters(test, train, k, np.flatnonzero(waiting), screen.centre):
+            search(
+                test[queries], train[rows], k, _relabelled(deliver, queries, rows), lambda: bound
+            )
+    if waiting.any():
+        finishes(Screen(train, k, bound, np.float64))
 
 
-def _tree_pays(n: int, p: int, m: int, width: int, *, built: bool) -> bool:
+def _relabelled(
+    use: Callable[[Ints, Ints], None], queries: Ints, rows: Ints
+) -> Callable[[Ints, Ints], None]:
+    return lambda some, neighbours: use(queries[some], rows[neighbours])
+
+
+def _tree_pays(train: Floats, m: int, width: int, *, built: bool) -> bool:
     """Compare rough costs in nanoseconds. A wrong guess costs time and changes no result."""
+    n, p = train.shape
     if width * 8 > n or p > 16:
         return False
-    tree = (0 if built else 200 * n) + m * (width + 5) * (60 + 8 * 2**p)
-    return bool(tree < 3 * n * p + m * (n * (0.2 + 0.01 * p) + 100 * width))
+    tree = (0 if built else 150 * n) + m * (width + 5) * (40 + 5 * 2**p)
+    return bool(tree < 3 * n * p + m * (n * (0.25 + 0.015 * p) + 100 * width))
 
 
-def _size_bound(test: Floats, train: Floats) -> float:
-    """Bound every value's size, and refuse units in which all distances would tie."""
-    squares = sum(float(np.einsum("ij,ij", rows, rows)) for rows in (test, train))
-    if not 1e-270 < squares < 1e300 and (test.any() or train.any()):
-        raise ValueError(
-            "xtest and xtrain must have squared distances that fit in float64; the largest value "
-            f"is {max(np.abs(test).max(), np.abs(train).max()):.3g}. Rescale both by one factor"
-        )
-    return math.sqrt(squares)
+def _clusters(
+    test: Floats, train: Floats, k: int, queries: Ints, centre: Floats
+) -> Iterator[tuple[Ints, Ints]]:
+    """Yield groups of test rows that lie close together, with training rows enough for them.
+
+    If k training rows lie within r of a point, then any test row within r of it has its
+    neighbours within 2r of itself, and so within 3r of the point.
+    """
+    from scipy.spatial.distance import cdist
+
+    misses = 0
+    while len(queries) and misses < 4:
+        point = test[queries[:1]]
+        radius = math.dist(point[0], centre) / 20
+        near = cdist(point, test[queries])[0] <= radius
+        group, queries = queries[near], queries[~near]
+        if len(group) >= 8 and radius > 1e-140:
+            distances = cdist(point, train)[0]
+            rows = np.flatnonzero(distances <= 3.001 * radius)
+            if np.count_nonzero(distances <= radius) >= k and len(rows) < 0.9 * len(train):
+                yield group, rows
+                continue
+        misses += 1
 
 
 def _without_surplus_copies(train: Floats, k: int) -> Ints | None:

@@ -1,11 +1,13 @@
 """Propose neighbours with SciPy's distances, which differ from the exact rule only by rounding."""
 
+from collections.abc import Callable
+
 import numpy as np
 from scipy.spatial import cKDTree
 from scipy.spatial.distance import cdist
 
 from pysdr.arrays import Floats, Ints
-from pysdr.regression.ranking import rank
+from pysdr.regression.ranking import choose
 
 
 class Tree:
@@ -13,40 +15,46 @@ class Tree:
 
     def __init__(self, train: Floats, k: int) -> None:
         self._train, self._k, self.width = train, k, k + 1
-        self._tree = cKDTree(train, leafsize=24, balanced_tree=False)
+        self._tree = cKDTree(train, leafsize=32, balanced_tree=False, compact_nodes=False)
 
     @property
     def block_size(self) -> int:
-        return max(2**13 // self.width, 16)
+        return max(2**14 // (self.width * self._train.shape[1]), 16)
 
     def __call__(self, test: Floats) -> tuple[Ints, Ints]:
         """Return which test rows were resolved, and their neighbours."""
         k = self._k
         distances, rows = map(np.asarray, self._tree.query(test, self.width))
-        reach = _past_rounding(distances[:, :k])
-        resolved = distances[:, -1] > reach[:, -1]
-        close = resolved & (distances[:, 1 : k + 1] <= reach).any(axis=1)
-        if close.any():
-            queries, columns = np.nonzero(distances[close] <= reach[close, -1:])
-            rows[close, :k] = rank(
-                test[close], self._train, queries, rows[close][queries, columns], k
+        within = distances <= _past_rounding(distances[:, k - 1 : k])
+        resolved = np.flatnonzero(~within[:, -1])
+        tied = resolved[within[resolved, k]]
+        if tied.size:
+            queries, columns = np.nonzero(within[tied])
+            rows[tied, :k] = choose(
+                test[tied], self._train, queries, rows[tied[queries], columns], k
             )
-        return np.flatnonzero(resolved), rows[resolved, :k]
+        return resolved, rows[resolved, :k]
 
 
 class Scan:
-    """Every distance, for so few test rows that no preparation would pay."""
+    """Every distance, for so few test rows that no preparation would pay, nor a check of x.
 
-    def __init__(self, train: Floats, k: int) -> None:
-        self._train, self._k = train, k
-        self.block_size = 1
+    Bad values show in the distances, and then ``check`` is called to name them.
+    """
+
+    block_size = 4
+
+    def __init__(self, train: Floats, k: int, check: Callable[[], object]) -> None:
+        self._train, self._k, self._check = train, k, check
 
     def __call__(self, test: Floats) -> tuple[Ints, Ints]:
-        """Return the one test row's position, and its neighbours."""
-        distances = cdist(test, self._train, "sqeuclidean")[0]
-        reach = _past_rounding(np.partition(distances, self._k - 1)[self._k - 1])
-        rows = np.flatnonzero(distances <= reach)
-        return np.zeros(1, np.int64), rank(test, self._train, np.zeros_like(rows), rows, self._k)
+        """Return the positions of the test rows, and their neighbours."""
+        distances, k = cdist(test, self._train, "sqeuclidean"), self._k
+        if not 1e-200 < distances.max() < 1e200:
+            self._check()
+        reach = _past_rounding(np.partition(distances, k - 1)[:, k - 1 : k])
+        queries, rows = np.divmod(np.flatnonzero(distances <= reach), len(self._train))
+        return np.arange(len(test)), choose(test, self._train, queries, rows, k)
 
 
 def _past_rounding(distances: Floats) -> Floats:

@@ -81,7 +81,7 @@ def _knn(seed: int, sampler: str) -> dict[str, Any]:
 
 
 def _scaled(x: Floats, y: Floats) -> dict[str, Any]:
-    exact: Floats = lm("y ~ x - 1", {"x": x, "y": y}).coefficients.to_numpy()
+    exact = np.asarray(lm("y ~ x - 1", {"x": x, "y": y}).coefficients, np.float64)
     run = descend(x, y, _DELTA, _EPSILON, 10_000)
     limits = [10, 30, 100, 300, 1000, 10_000]
     return {
@@ -99,7 +99,7 @@ def _scaled(x: Floats, y: Floats) -> dict[str, Any]:
 
 
 def _unscaled(x: Floats, y: Floats, scaled: dict[str, Any]) -> dict[str, Any]:
-    exact: Floats = lm("y ~ x", {"x": x, "y": y}).coefficients.to_numpy()
+    exact = np.asarray(lm("y ~ x", {"x": x, "y": y}).coefficients, np.float64)
     design = np.column_stack((np.ones(len(x)), x))
     eigenvalues = spectrum(design, y, design).values
     delta = float(f"{0.96 * 2 / eigenvalues[0]:.1g}")

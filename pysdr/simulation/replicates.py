@@ -85,5 +85,6 @@ def _accuracy(cell: Cell, x: Floats, y: Floats, ties: set[int]) -> Floats:
     truth = cell.design.true_directions()
     d = truth.shape[1]
     reduction = reduce(x, slices, METHODS[cell.method], d)
-    ties.update({d}.intersection(reduction.ties()))
+    if reduction.first_tie(d):  # An earlier tie leaves the span as it is.
+        ties.add(d)
     return trace_correlation(np.linalg.qr(truth)[0], np.linalg.qr(reduction.basis())[0])

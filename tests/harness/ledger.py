@@ -40,8 +40,8 @@ class Ledger:
             "",
             f"Written by `{command}`.",
             "",
-            "A case is one result computed in both languages. Its difference is the largest absolute"
-            " one, divided by R's largest value if that is above 1.",
+            "A case is one result computed in both languages. Its difference is the largest"
+            " absolute one, divided by R's largest value if that is above 1.",
             "",
             "| Function | Cases | Largest difference | Tolerance |",
             "| --- | ---: | ---: | ---: |",

@@ -6,7 +6,8 @@ from hypothesis import strategies as st
 
 seeds = st.integers(-(2**31) + 1, 2**31 - 1)
 generators = st.integers(0, 2**32).map(np.random.default_rng)
-methods = st.sampled_from(["sir", "save", "phd", "dr"])
+METHODS = ("sir", "save", "phd", "dr")
+methods = st.sampled_from(METHODS)
 
 NUMERIC = ("continuous", "rounded", "capped", "few values")
 LABELS = ("text", "categorical", "boolean")
@@ -53,7 +54,7 @@ def neighbourhoods(draw, largest_n=120):
     rng, p = draw(generators), draw(st.sampled_from([1, 2, 3, 5, 9, 20]))
     n, m = draw(st.integers(1, largest_n)), draw(st.integers(1, 12))
     x = points(rng, draw(st.sampled_from(POINTS)), n + m, p)
-    x = x * draw(st.sampled_from([1, 1e-8, 1e8])) + draw(st.sampled_from([0, 0, 1e9]))
+    x = x * draw(st.sampled_from([1, 1e-8, 1e8, 1e-60, 1e60])) + draw(st.sampled_from([0, 0, 1e9]))
     k = draw(st.integers(1, min(n, 6)) | st.integers(1, n))
     return x[n:], x[:n], rng.normal(size=n), k
 

@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 
 import pysdr
 from tests.harness.strategies import (
+    METHODS,
     NUMERIC,
     designs,
     generators,
@@ -77,7 +78,7 @@ def test_study(r, agree, seed, design, method):
     agree("`study`", ours.loc[0, ["mean", "sd", "se"]], theirs, 1e-9)
 
 
-@pytest.mark.parametrize("method", ["sir", "save", "phd", "dr"])
+@pytest.mark.parametrize("method", METHODS)
 @given(data=st.data())
 def test_sdr_fit(r, agree, method, data):
     x, y, H = data.draw(regressions((*NUMERIC, "boolean")) if method == "phd" else regressions())

@@ -9,6 +9,7 @@ import pysdr
 from pysdr.simulation import replicates
 from pysdr.simulation.models import Design
 from tests.harness.strategies import (
+    METHODS,
     NUMERIC,
     designs,
     generators,
@@ -82,7 +83,7 @@ def test_sdr_is_the_first_columns_of_sdr_fit(regression):
 
 
 @pytest.mark.parametrize("n", [200, 100_000])
-@pytest.mark.parametrize("method", ["sir", "save", "phd", "dr"])
+@pytest.mark.parametrize("method", METHODS)
 def test_nearly_collinear_columns_keep_their_accuracy(n, method):
     pysdr.set_seed(1)
     x, y, _ = pysdr.datacr(n, 3, model=3)

@@ -7,6 +7,7 @@ from sklearn.neighbors import KNeighborsRegressor
 
 import pysdr
 from pysdr.regression import screen, search
+from pysdr.regression.knn import neighbour_means
 from pysdr.regression.spatial import Scan, Tree
 from tests.harness.strategies import POINTS, generators, least_squares, neighbourhoods, points
 
@@ -18,9 +19,13 @@ def stable_sort(test, train, k):
     return distances.argsort(kind="stable")[:, :k]
 
 
+def assert_same_sets(found, expected):
+    assert_array_equal(np.sort(found), np.sort(expected))
+
+
 def searched(test, train, k):
     found = np.full((len(test), k), -1)
-    search.search(test, train, k, found.__setitem__)
+    search.search(test, train, k, found.__setitem__, lambda: max(abs(train).max(), abs(test).max()))
     return found
 
 
@@ -37,8 +42,8 @@ def test_predictions_lie_within_the_responses(case):
 def test_every_search_is_a_stable_sort(case, widening):
     test, train, _, k = case
     expected, largest = stable_sort(test, train, k), max(abs(train).max(), abs(test).max())
-    assert_array_equal(searched(test, train, k), expected)
-    assert_array_equal(Scan(train, k)(test[:1])[1], expected[:1])
+    assert_same_sets(searched(test, train, k), expected)
+    assert_same_sets(Scan(train, k, list)(test)[1], expected)
     with pytest.MonkeyPatch.context() as patch:  # Small tiles, to reach the code for large inputs.
         patch.setattr(screen, "_TILE_ROWS", 8)
         patch.setattr(screen, "_TILE_SCORES", 64)
@@ -49,7 +54,7 @@ def test_every_search_is_a_stable_sort(case, widening):
             methods[-1].width = k * widening + 1
         for method in methods:
             resolved, neighbours = method(test)
-            assert_array_equal(neighbours, expected[resolved])
+            assert_same_sets(neighbours, expected[resolved])
 
 
 @pytest.mark.parametrize("kind", POINTS)
@@ -58,7 +63,7 @@ def test_every_search_is_a_stable_sort(case, widening):
 )
 def test_large_searches_are_a_stable_sort(kind, n, m, p, k):
     train, test = np.split(points(np.random.default_rng(1), kind, n + m, p), [n])
-    assert_array_equal(searched(test, train, k), stable_sort(test, train, k))
+    assert_same_sets(searched(test, train, k), stable_sort(test, train, k))
 
 
 @given(generators, st.sampled_from([2, 30, 300]), st.integers(-9, -4))
@@ -70,7 +75,23 @@ def test_distances_that_float32_cannot_tell_apart(rng, p, exponent):
     train = np.vstack((rng.normal(size=(60, p)) - 3 * test, shell))
     resolved, neighbours = screen.Screen(train, 3, abs(train).max(), np.float32)(test)
     assert len(resolved) == 1
-    assert_array_equal(neighbours, stable_sort(test, train, 3))
+    assert_same_sets(neighbours, stable_sort(test, train, 3))
+
+
+@given(neighbourhoods())
+def test_a_sweep_over_k_gives_what_each_k_gives_alone(case):
+    test, train, y, k = case
+    ks = sorted({1, (k + 1) // 2, k})
+    alone = [pysdr.myknn(test, train, y, each) for each in ks]
+    assert_array_equal(neighbour_means(test, train, y, ks), alone)
+
+
+@given(generators, st.sampled_from([9, 40, 300]))
+def test_the_order_of_addition_decides_near_ties(rng, p):
+    # Permutations of one row are equally far from 0, until their squares are rounded as they add.
+    train = rng.permuted(np.tile(rng.normal(size=p), (50, 1)), axis=1)
+    test = np.zeros((2, p))
+    assert_same_sets(searched(test, train, 7), stable_sort(test, train, 7))
 
 
 @given(generators, st.integers(1, 25), st.integers(1, 20))

@@ -1,5 +1,6 @@
 """Read a formula into R's terms. Formulaic does the tokens and the algebra."""
 
+import re
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
@@ -34,6 +35,8 @@ def parse(formula: str, columns: Sequence[str]) -> Terms:
 
 @lru_cache(maxsize=64)
 def _parse(formula: str, columns: tuple[str, ...]) -> Terms:
+    # R allows a space between a function and its bracket.
+    formula = re.sub(r"(`[^`]*`)|(?<=\w)\s+(?=\()", r"\1", formula)
     tokens = list(tokenize(formula))
     if len(tokens) < 3 or not tokens[1].token.startswith("~") or not _is_variable(tokens[0]):
         raise ValueError(
