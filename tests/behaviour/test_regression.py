@@ -1,0 +1,174 @@
+import re
+
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+
+import pysdr
+
+
+@pytest.fixture(scope="module")
+def boston():
+    frame = pysdr.load_boston_housing2()
+    return pysdr.data_matrix(frame.drop(columns=["medv", "town", "tract", "cmedv"])), frame["cmedv"]
+
+
+def test_a_vector_xtest_is_one_point_or_many():
+    assert_array_equal(pysdr.myknn([0, 0], [[1, 0], [5, 5]], [1, 2], 1), [1])
+    assert_array_equal(pysdr.myknn([0, 6], [[1], [5]], [1, 2], 1), [1, 2])
+    assert_array_equal(pysdr.myknn(0, [1, -1, 3], [10, 20, 30], 1), [10])
+
+
+@pytest.mark.parametrize("value", [np.nan, np.inf])
+def test_a_bad_value_far_from_a_single_test_point(value):
+    train = np.random.default_rng(1).normal(size=(20_000, 3))
+    train[777, 2] = value
+    with pytest.raises(ValueError, match=r"xtrain must be finite.* row 777, column 2"):
+        pysdr.myknn(train[0], train, np.ones(20_000), 1)
+
+
+@pytest.mark.filterwarnings("ignore::pysdr.ConvergenceWarning")
+def test_the_largest_stable_delta_can_be_typed_back(boston):
+    with pytest.raises(ValueError, match="diverges") as caught:
+        pysdr.mylm_g(*boston, 0.1, 1e-6, 100)
+    limit = float(re.search(r"this x is (\S+),", str(caught.value))[1])
+    assert np.diff(pysdr.descend(*boston, limit, 1e-6, 100).loss).max() < 0
+    with pytest.raises(ValueError, match="diverges"):
+        pysdr.mylm_g(*boston, limit * 1.00001, 1e-6, 100)
+
+
+def test_warnings_say_why_descent_fell_short(boston):
+    with pytest.warns(pysdr.ConvergenceWarning, match="maxitr = 10 ended"):
+        assert not pysdr.descend(*map(pysdr.scale, boston), 0.1, 1e-6, 10).converged
+    with pytest.warns(pysdr.ConvergenceWarning, match="far from the least-squares solution"):
+        assert pysdr.descend(*boston, 6e-6, 1e-6, 1e9).converged
+
+
+def test_a_column_in_tiny_units_is_not_mistaken_for_no_column():
+    x = np.random.default_rng(1).normal(size=(50, 2))
+    with pytest.warns(pysdr.ConvergenceWarning, match="far from"):
+        pysdr.mylm_g(x * [1e-8, 1e8], x.sum(axis=1), 1e-17, 1e-20, 1e4)
+
+
+@pytest.mark.parametrize(
+    ("x", "y"), [([[0], [0]], [1, 2]), ([1, -1, 0.1], [0.3, 0.3, 0]), ([1, 2], [0, 0])]
+)
+def test_zero_is_reached_at_once_when_it_is_the_solution(x, y):
+    run = pysdr.descend(x, y, 0.1, 1e-6, 100)
+    assert run.iterations == 1
+    assert_allclose(run.coefficients, 0, atol=1e-15)
+
+
+def test_a_path_too_long_to_hold_can_be_read_in_places(boston):
+    with pytest.warns(pysdr.ConvergenceWarning):
+        run = pysdr.descend(*boston, 6e-6, 0, 1e12)
+    with pytest.raises(pysdr.TooLargeError, match="path_at"):
+        _ = run.path
+    assert_allclose(run.path_at([1e12])[0], run.coefficients)
+    with pytest.raises(ValueError, match="steps must"):
+        run.loss_at([-1])
+
+
+def test_scale_keeps_labels_and_names_a_column_it_cannot_scale():
+    frame = pd.DataFrame({"a": [1, 2, 3], "b": 0.1, "c": [1, np.inf, 2]}, index=list("xyz"))
+    with pytest.warns(RuntimeWarning, match="NaN in column 'b', column 'c'"):
+        scaled = pysdr.scale(frame)
+    pd.testing.assert_frame_equal(scaled, frame.assign(a=[-1.0, 0, 1], b=np.nan, c=np.nan))
+    pd.testing.assert_series_equal(pysdr.scale(frame["a"]), scaled["a"])
+
+
+@pytest.mark.parametrize(("unit", "offset"), [(1e200, 0), (1e-200, 0), (1, 1e15)])
+def test_scale_in_any_units(unit, offset):
+    assert_allclose(pysdr.scale(np.array([1, 2, 3]) * unit + offset), [-1, 0, 1], atol=1e-15)
+
+
+def test_sample_keeps_items_as_they_are():
+    assert sorted(pysdr.sample(["a", 1, 2.5]), key=str) == [1, 2.5, "a"]
+    assert pysdr.sample([5]).tolist() == [5]
+    series = pd.Series([1, 2, 3], list("abc"))
+    pd.testing.assert_series_equal(pysdr.sample(series).sort_index(), series)
+
+
+FRAME = pd.DataFrame({"y": [1, 3, 2, 7, 6], "x": [1, 2, 3, 4, 6], "f": list("ababa")})
+
+
+@pytest.mark.parametrize(
+    ("formula", "cause"),
+    [
+        ("y ~ x^2", r"found '\^'"),
+        ("y ~ x / f", "found '/'"),
+        ("y ~ x %in% f", "formula may use"),
+        ("y ~ x | f", r"found '\|'"),
+        ("y ~ poly(x, 2)", "found 'poly'"),
+        ("y ~ log(x, 2)", "found ','"),
+        ("y ~ I(x > 2)", "found '>'"),
+        ("y ~ I(__import__('os'))", "found '__import__'"),
+        ("y ~ {x}", "found '{'"),
+        ("y ~ x + 2", "found '2'"),
+        ("y ~ x + 10", "found '10'"),
+        ("y ~ (x - 1)", "outside brackets"),
+        ("y ~ x:1", "term of its own"),
+        ("y ~ x +", "cannot be read"),
+        ("y ~ I(x", "cannot be read"),
+        ("y ~ I(x x)", "cannot be read"),
+        ("y ~ I(x // 2)", "cannot be read"),
+        ("y ~ I(2)", "uses no column"),
+        ("y ~ x f", "cannot be read"),
+        ("y ~ x ~ f", "found '~'"),
+        ("~ x", "response ~ terms"),
+        ("y + x ~ f", "response ~ terms"),
+        ("y ~ x + y", "response y on the right"),
+        ("y ~ 0", "leave a coefficient"),
+        ("y ~ z", "one column named 'z'"),
+        ("y ~ log(f)", "needs numbers"),
+        ("f ~ x", "response f must be a vector of numbers"),
+        ("y ~ log(x - 1)", r"log\(x - 1\) must be finite; found an infinite value at row 0"),
+        ("y ~ factor(x * 0)", "2 or more levels"),
+    ],
+)
+def test_lm_refuses_what_it_does_not_support(formula, cause):
+    with pytest.raises((ValueError, TypeError), match=cause):
+        pysdr.lm(formula, FRAME)
+
+
+@pytest.mark.parametrize(
+    "name", ["a + b", "lambda", "x.1", "I(x)", "größe", "v1", "_0", ".", "a`b", 7]
+)
+def test_a_column_name_stays_text(name):
+    frame = FRAME.rename(columns={"x": name})
+    expected = pysdr.lm("y ~ x + f", FRAME).coefficients
+    assert_allclose(pysdr.lm("y ~ .", frame).coefficients, expected)
+    if name != "a`b":
+        assert_allclose(pysdr.lm(f"y ~ `{name}` + f", frame).coefficients, expected)
+        assert_allclose(pysdr.lm(f"y ~ I(`{name}`) + f", frame).coefficients, expected)
+
+
+def test_spacing_and_line_breaks_do_not_matter():
+    expected = pysdr.lm("y ~ log(x) + f - 1", FRAME).coefficients
+    for formula in ("y~-1+log( x )+f", "y ~ log (x) +\n f + 0"):
+        pd.testing.assert_series_equal(pysdr.lm(formula, FRAME).coefficients, expected)
+
+
+def test_lm_drops_rows_where_a_function_is_undefined_and_says_so():
+    with pytest.warns(RuntimeWarning, match=r"sqrt\(x - 2\) is undefined in 1 rows"):
+        model = pysdr.lm("y ~ sqrt(x - 2)", FRAME)
+    assert model.residuals.index.tolist() == [1, 2, 3, 4]
+    assert "1 observations deleted" in repr(model.summary())
+
+
+def test_predict_names_what_is_wrong_with_new_data():
+    model = pysdr.lm("y ~ x + f", FRAME)
+    with pytest.raises(ValueError, match="new level 'c'"):
+        model.predict({"x": [1], "f": ["c"]})
+    with pytest.raises(TypeError, match="x must be numeric"):
+        model.predict({"x": ["1"], "f": ["a"]})
+    assert model.predict({"x": 2, "f": "b"})[0] == pytest.approx(model.fitted_values[1])
+    assert model.predict({"x": [None], "f": [None]}).isna().all()
+    with pytest.warns(RuntimeWarning, match="aliased"):
+        pysdr.lm("y ~ x + z", FRAME.assign(z=2 * FRAME.x)).predict({"x": 1, "z": 5})
+
+
+def test_an_exact_fit_says_that_its_tests_mean_nothing():
+    with pytest.warns(RuntimeWarning, match="exact"):
+        assert np.isnan(pysdr.lm("y ~ x", FRAME[:2]).summary().sigma)
