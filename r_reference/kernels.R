@@ -78,7 +78,9 @@ permutation_test <- function(x, y, H, method, permutations) {
       scores <- fit$scores
       scores[, first:ncol(scores)] <- scores[shuffled, first:ncol(scores)]
       refit <- sdr_fit(scores, y, H, method)
-      exceedances[first] <- exceedances[first] + (refit$statistic[first] >= fit$statistic[first])
+      # A permutation within the slices gives the same statistic, which counts.
+      reached <- refit$statistic[first] >= fit$statistic[first] * (1 - 1e-9)
+      exceedances[first] <- exceedances[first] + reached
     }
   }
   (1 + exceedances) / (1 + permutations)

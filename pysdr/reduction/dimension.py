@@ -44,7 +44,7 @@ def _exceedances(x: Floats, reduction: Reduction, observed: Floats, permutations
     # The scores must span all of x, beyond the directions that the method identifies.
     scores = (x - z.centre) @ (z.whitener @ np.linalg.qr(reduction.vectors, mode="complete")[0])
     # A refit that equals the observed statistic counts, whichever way it was rounded.
-    bars = observed - 1e-9 * observed[0]
+    bars = observed - 1e-9 * np.maximum(observed, 1)
 
     def reaches(data: Floats, k: int) -> int:
         slices = z.slices._replace(y=np.broadcast_to(z.slices.y, data.shape[:-1]))

@@ -134,16 +134,14 @@ def _submit(
     seed: int,
     progress: Callable[[int], object],
 ) -> list[Outcome]:
-    from concurrent.futures import as_completed
-
-    futures = []
+    futures, outcomes = [], []
     try:
         for cell in cells:
             futures.append(executor.submit(_run_cell, cell, nsim, seed))
-        for future in as_completed(futures):
-            future.result()
+        for future in futures:
+            outcomes.append(future.result())
             progress(nsim)
-        return [future.result() for future in futures]
+        return outcomes
     finally:
         for future in futures:
             future.cancel()

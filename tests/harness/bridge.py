@@ -97,4 +97,4 @@ class R:
             return None
         numbers = self._r.baseenv["as.double"](self._r.baseenv["unclass"](value))
         shape = tuple(value.do_slot("dim")) if "dim" in value.list_attrs() else len(numbers)
-        return np.array(numbers.memoryview() if len(numbers) else []).reshape(shape, order="F")
+        return np.array(numbers, float).reshape(shape, order="F")

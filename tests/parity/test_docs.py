@@ -12,7 +12,10 @@ def test_each_r_line_gives_what_its_python_line_gives(stock_r):
     page = (ROOT / "docs" / "from-r.md").read_text(encoding="utf-8")
     pairs = re.findall(r"^\| `([^`]*)` \| `([^`]*)` \|$", page.split("## Differences")[0], re.M)
     assert len(pairs) == page.split("## Differences")[0].count("\n| `")
-    names, scope = {}, stock_r.keep("new.env(parent = environment())")
+    names, scope = (
+        {},
+        stock_r.keep("list2env(as.list(e), parent = globalenv())", e=stock_r.reference),
+    )
     exec("from pysdr import *; import numpy as np", names)
     compared = 0
     for r_line, line in pairs:
@@ -36,7 +39,7 @@ def test_the_readmes_r_prints_what_it_shows(r, monkeypatch):
     lines = re.search(r"```r\n(.*?)```", readme, re.S)[1].splitlines()
     code = [line[2:] for line in lines if line.startswith("> ")]
     printed = r(
-        "capture.output(source(exprs = parse(text = code), local = new.env(), print.eval = TRUE, echo = FALSE))",
+        "capture.output(source(textConnection(code), new.env(), print.eval = TRUE))",
         code=code,
     )
     assert printed == [line for line in lines if not line.startswith("> ")]
