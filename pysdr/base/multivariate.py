@@ -50,12 +50,8 @@ def rmvnorm(n: int, mean: ArrayLike, sigma: ArrayLike) -> Floats:
 
     Parameters
     ----------
-    n : int
-        How many rows.
-    mean : array_like of shape (p,)
-        The mean.
-    sigma : array_like of shape (p, p)
-        The covariance, symmetric and positive semi-definite.
+    n, mean, sigma
+        As `n`, `mu` and `Sigma` in `mvrnorm`.
 
     Returns
     -------

@@ -126,4 +126,4 @@ def _items(x: object) -> Any:
             f"x must be a count or a vector; got shape {items.shape}. "
             "To sample rows, index with sample(len(x)) - 1"
         )
-    return np.asarray(items).reshape(-1) if items.ndim else None
+    return np.ravel(items) if items.ndim else None

@@ -29,17 +29,20 @@ NUMBER_TYPES = (Real, Decimal, np.bool_)
 def as_matrix(value: object, name: str, *, finite: bool = True) -> Floats:
     """Return a non-empty float64 matrix, which may be a view. A vector is one column."""
     array = as_floats(value, name)
-    if array.ndim not in (1, 2) or not array.size:
+    if array.ndim > 2 or not array.size:
         raise ValueError(f"{name} must be a non-empty matrix or vector; got shape {array.shape}")
     if finite:
         require_finite(array, value, name)
-    return array if array.ndim == 2 else array[:, None]
+    return array if array.ndim == 2 else array.reshape(-1, 1)
 
 
 def as_rows(value: object, name: str) -> Rows:
     """As `as_matrix`, unchecked for missing values, and with no full copy of a large DataFrame."""
     if is_frame(value) and value.size > 2**20:
-        return _Columns([as_floats(value.iloc[:, j : j + 1], name) for j in range(value.shape[1])])
+        columns = [column for _, column in value.items()]
+        return _Columns(
+            [as_floats(c, f"{column_name(value, j)} of {name}") for j, c in enumerate(columns)]
+        )
     return as_matrix(value, name, finite=False)
 
 
@@ -50,12 +53,12 @@ class _Columns:
         self._columns, self.shape = columns, (len(columns[0]), len(columns))
 
     def __getitem__(self, key: tuple[EllipsisType, slice, slice]) -> Floats:
-        return np.concatenate([column[key].T for column in self._columns]).T
+        return np.array([column[key[1]] for column in self._columns]).T[:, key[2]]
 
 
 def as_new_rows(value: object, name: str, p: int, labels: Any, source: str) -> Floats:
     """Return rows with the p columns of ``source``. A vector is one row, unless p is 1."""
-    array = np.atleast_1d(as_floats(value, name))
+    array = as_floats(value, name)
     matrix, found = as_matrix(array, name, finite=False), column_labels(value)
     require_finite(array, value, name)
     if array.ndim == 1 and p > 1:

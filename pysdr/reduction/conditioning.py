@@ -11,6 +11,10 @@ from pysdr.linalg import RANK_TOLERANCE, column_lengths, triangular_factor
 from pysdr.threads import pieces
 
 
+class DegenerateDataError(ValueError):
+    """The data are valid numbers, but have an exact relation that the method cannot work with."""
+
+
 def well_conditioned_basis(x: Rows, original: object) -> tuple[Floats, Floats]:
     """Return the mean of x, (..., 1, p), and a (..., p, p) basis that makes it about white.
 
@@ -38,12 +42,16 @@ def well_conditioned_basis(x: Rows, original: object) -> tuple[Floats, Floats]:
     for *batch, column in np.argwhere(unexplained <= RANK_TOLERANCE * spread + rounding)[:1]:
         name = column_name(original, column)
         if spread[*batch, column] <= rounding[*batch, column]:
-            raise ValueError(f"x must have no constant column, but {name} is constant; drop it")
+            raise DegenerateDataError(
+                f"x must have no constant column, but {name} is constant; drop it"
+            )
         unit = (root / np.where(spread > 0, spread, 1)[..., None, :])[*batch, :column]
         weights = np.abs(np.linalg.solve(unit[:, :column], unit[:, column]))
         sources = [column_name(original, int(j)) for j in np.flatnonzero(weights > 1e-5)]
-        raise ValueError(
+        raise DegenerateDataError(
             f"x must have no collinear column, but {name} is a linear function of "
             f"{', '.join(sources[:8])}{', ...' * (len(sources) > 8)}; drop one of them"
         )
+    if unexplained.min() < 1e-300:
+        raise ValueError("x has values too small to divide by in float64; rescale it")
     return mean, np.linalg.inv(root).astype(np.float64, copy=False)

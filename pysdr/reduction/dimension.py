@@ -7,6 +7,7 @@ import numpy as np
 from pysdr.arrays import Floats, Ints
 from pysdr.base.sample import without_replacement
 from pysdr.base.stream import STREAM
+from pysdr.reduction.conditioning import DegenerateDataError
 from pysdr.reduction.directions import Reduction, reduce
 from pysdr.threads import in_order, pieces
 
@@ -50,7 +51,7 @@ def _exceedances(x: Floats, reduction: Reduction, observed: Floats, permutations
         slices = z.slices._replace(y=np.broadcast_to(z.slices.y, data.shape[:-1]))
         try:
             kernel, values, vectors = reduce(data, slices, method, None)
-        except ValueError:
+        except DegenerateDataError:
             # Discrete predictors can be shuffled into collinearity. Counting that is conservative.
             return 1 if data.ndim == 2 else sum(reaches(one, k) for one in data)
         return int(np.count_nonzero(kernel.statistic(values, vectors, k) >= bars[k]))

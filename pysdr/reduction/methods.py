@@ -5,6 +5,7 @@ from typing import ClassVar
 import numpy as np
 
 from pysdr.arrays import Floats
+from pysdr.reduction.conditioning import DegenerateDataError
 from pysdr.reduction.slicing import Slices
 from pysdr.reduction.standardise import Standardised
 
@@ -112,7 +113,7 @@ class PHD(Kernel):
         self.matrix = means[..., :-1, :-1]
         self._variance = means[..., -1, -1] * (z.n / (z.n - 1))
         if np.count_nonzero(self._variance < 1e-24):
-            raise ValueError(
+            raise DegenerateDataError(
                 "y is an exact linear function of x, so it leaves pHd no residuals; "
                 "use method='sir'"
             )

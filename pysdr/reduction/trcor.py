@@ -51,6 +51,7 @@ def _span(matrix: Floats, original: object, name: str) -> Floats:
     p, k = matrix.shape
     if k > p:
         raise ValueError(f"{rule}; got {k} columns of length {p}")
+    matrix = np.ldexp(matrix, -np.frexp(np.abs(matrix).max(axis=0))[1])  # Nothing can overflow.
     basis, factor = np.linalg.qr(matrix)
     if _dependent(factor).size:
         # Directions for x in mixed units have rows of very different sizes, and look dependent

@@ -254,6 +254,7 @@ NAMED = pd.DataFrame(X, columns=["a", "b", "c"])
             {"y": pd.Series([True, False, None, True] * 10, dtype="boolean")},
             "missing value at row 2",
         ),
+        ("sdr", {"x": X * 1e-310}, "too small"),
         ("sdr", {"d": 4}, r"min\(p, slices - 1\) = 3"),
         ("sdr", {"H": 1}, "at least 2"),
         ("sdr", {"x": NAMED.assign(b=0.1)}, "column 'b' is constant"),

@@ -169,6 +169,16 @@ def test_predict_names_what_is_wrong_with_new_data():
         pysdr.lm("y ~ x + z", FRAME.assign(z=2 * FRAME.x)).predict({"x": 1, "z": 5})
 
 
+def test_whole_numbers_as_levels():
+    ids = FRAME.assign(k=[3, 100_000, 3, 10**15 + 1, 10**15 + 2])
+    model = pysdr.lm("y ~ factor(k)", ids)
+    assert model.coefficients.index[1] == "factor(k)100000"
+    assert_allclose(model.predict({"k": [1e5]}), 3)
+    assert_allclose(model.predict({"k": [10**15 + 2]}), 6)
+    with pytest.raises(ValueError, match="too long for floats"):
+        pysdr.lm("y ~ factor(k)", ids.assign(k=ids.k + 2**60))
+
+
 def test_an_exact_fit_says_that_its_tests_mean_nothing():
     with pytest.warns(RuntimeWarning, match="exact"):
         assert np.isnan(pysdr.lm("y ~ x", FRAME[:2]).summary().sigma)

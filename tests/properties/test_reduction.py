@@ -34,7 +34,7 @@ def test_trcor_is_in_range_and_free_of_the_basis(rng, k, m, p):
     v1, v2 = rng.normal(size=(p, k)), rng.normal(size=(p, m))
     value = pysdr.trcor(v1, v2)
     assert 0 <= value <= 1
-    rebased = v1 @ mixing(rng, k) * 10.0 ** rng.integers(-200, 200, k)
+    rebased = v1 @ mixing(rng, k) * 10.0 ** rng.integers(-300, 307, k)
     assert pysdr.trcor(rebased, v2 @ mixing(rng, m)) == pytest.approx(value, abs=1e-10)
     assert 1 - 1e-12 <= pysdr.trcor(v1, rebased) <= 1
 

@@ -19,18 +19,18 @@ class Design:
     def __init__(self, terms: Terms, columns: Mapping[int, Column]) -> None:
         self.terms = terms
         self.used = sorted({position for term in terms.terms for position in term})
-        self._levels: dict[int, list[str]] = {}
+        self._levels: dict[int, list[object]] = {}
         self._ordered: set[int] = set()
         self._suffixes: dict[int, list[str]] = {}
         for position in self.used:
             column, label = columns[position], terms.variables[position].label
             if isinstance(column, Numeric):
-                if column.logical:
-                    self._levels[position] = ["FALSE", "TRUE"]
+                if column.kind is bool:
+                    self._levels[position] = [False, True]
                 else:
                     self._suffixes[position] = column.suffixes
                 continue
-            levels = [level_label(level) for level in column.categories[np.unique(column.codes)]]
+            levels = column.categories[np.unique(column.codes)].tolist()
             if len(levels) < 2:
                 raise ValueError(f"factor {label} must have 2 or more levels; it has {levels}")
             self._levels[position] = levels
@@ -81,7 +81,7 @@ class Design:
         return full
 
     def _contrasts(self, position: int, in_full: bool) -> tuple[Floats, list[str]]:
-        levels = self._levels[position]
+        levels = [level_label(level) for level in self._levels[position]]
         if in_full or position not in self._ordered:
             return np.eye(len(levels))[:, not in_full :], levels[not in_full :]
         # Ordered factors get orthonormal polynomials in the level number, by their recurrence.
@@ -97,8 +97,11 @@ class Design:
     def _codes(self, position: int, column: Column) -> Ints:
         label, levels = self.terms.variables[position].label, self._levels[position]
         factor = to_factor(column, label)
-        found = [level_label(level) for level in factor.categories]
-        codes: Ints = pd.Index(levels).get_indexer(pd.Index(found))[factor.codes]
+        # A level is known by its value, or as in R by its text: 1.0 and 1 both find "1".
+        known = {key: i for i, level in enumerate(levels) for key in (level_label(level), level)}
+        found = factor.categories.tolist()
+        places = [known.get(level, known.get(level_label(level), -1)) for level in found]
+        codes: Ints = np.array(places, np.int64)[factor.codes]
         if (codes < 0).any():
             new = found[factor.codes[codes.argmin()]]
             raise ValueError(f"factor {label} has a new level {new!r}; the fit knows {levels}")

@@ -1,7 +1,7 @@
 """The columns of ``lm``'s data, as R would see them."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -23,8 +23,8 @@ class Numeric(NamedTuple):
 
     values: Floats
     suffixes: list[str]
-    # Booleans are numbers in arithmetic, and a factor when they stand alone.
-    logical: bool = False
+    # What they were. Booleans are numbers in arithmetic, and a factor when they stand alone.
+    kind: Callable[[float], object] = float
 
 
 Column: TypeAlias = "Numeric | pd.Categorical[Any]"
@@ -71,15 +71,17 @@ class Table:
 
 
 def to_factor(column: Column, label: str) -> "pd.Categorical[Any]":
-    """Do what R's ``factor`` does: levels in order, with numbers as R prints them."""
+    """Do what R's ``factor`` does: one level for each value, in order."""
     if not isinstance(column, Numeric):
         return column
     if len(column.suffixes) > 1:
         raise ValueError(f"{label} needs a vector; got {len(column.suffixes)} columns")
     codes, values = pd.factorize(column.values[:, 0], sort=True)
-    # Numbers that print alike, such as 0.3 and 0.1 + 0.2, are one level.
-    names = [level_label(bool(value) if column.logical else value) for value in values]
-    merged, levels = pd.factorize(np.array(names, dtype=object))
+    if column.kind is int and np.abs(values).max(initial=0) >= 2**53:
+        raise ValueError(f"{label} has integers too long for floats; make the column a categorical")
+    # Floats that print alike, such as 0.3 and 0.1 + 0.2, are one level.
+    convert = _to_15_digits if column.kind is float else column.kind
+    merged, levels = pd.factorize(np.array([convert(value) for value in values.tolist()]))
     return pd.Categorical.from_codes(np.append(merged, -1)[codes], pd.Index(levels))
 
 
@@ -91,9 +93,13 @@ def level_label(level: object) -> str:
 
 def number_label(number: float | np.floating[Any]) -> str:
     """Print to 15 digits, in fixed notation unless scientific is shorter, as R does."""
-    rounded = float(f"{number:.15g}") + 0.0
+    rounded = _to_15_digits(number)
     fixed = np.format_float_positional(rounded, trim="-")
     return min(fixed, np.format_float_scientific(rounded, trim="-", exp_digits=2), key=len)
+
+
+def _to_15_digits(number: float | np.floating[Any]) -> float:
+    return float(f"{number:.15g}") + 0.0  # Adding 0 turns -0 into 0.
 
 
 def quoted(name: str) -> str:
@@ -119,5 +125,5 @@ def _converted(value: Any, where: str) -> Column:
     factor = as_factor(value)
     if factor is not None:
         return factor
-    logical = pd.api.types.infer_dtype(value) == "boolean"
-    return Numeric(as_floats(value, where)[:, None], [""], logical)
+    kind = {"boolean": bool, "integer": int}.get(pd.api.types.infer_dtype(value), float)
+    return Numeric(as_floats(value, where)[:, None], [""], kind)
