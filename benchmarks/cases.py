@@ -127,6 +127,7 @@ def myknn():
         for p in (2, 5, 10, 20, 100)
     ]
     cases += [(40_000, 60_000, 5, 5, "normal", "C")]
+    cases += [(n, m, 20, 5, "normal", "C") for n, m in [(10_000, 100), (100_000, 30)]]
     cases += [
         (20_000, 1000, p, 5, kind, "C") for kind in ("clusters", "grid", "copies") for p in (5, 20)
     ]

@@ -19,8 +19,10 @@ _team = threading.Lock()
 
 
 def pieces(total: int, size: int) -> Iterator[slice]:
-    """Cut ``range(total)`` into the fewest near-equal slices of at most ``size``."""
+    """Cut ``range(total)`` into near-equal slices of at most ``size``."""
     count = -(-total // max(size, 1))
+    if 1 < count < total:
+        count += count % 2  # With an odd piece over, one thread would finish alone.
     return (slice(i * total // count, (i + 1) * total // count) for i in range(count))
 
 

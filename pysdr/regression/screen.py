@@ -24,7 +24,8 @@ from pysdr.arrays import Floats, Ints
 from pysdr.regression.ranking import choose
 from pysdr.threads import in_order, pieces
 
-_TILE_SCORES = 2**19
+_TILE_SCORES = 2**20
+_MOST_CANDIDATES = 2**17
 _TILE_ROWS = 2**12
 
 
@@ -50,7 +51,9 @@ class Screen:
         groups = -(-n // self._group)
         self._tile_groups = -(-tile_rows // self._group)
         self._tiles = list(pieces(groups, self._tile_groups))
-        self.block_size = max(_TILE_SCORES // max(tile_rows, p, 4 * k), 1)
+        # A screen that cannot give up may have to keep every score of a tile, so takes fewer.
+        scores = _TILE_SCORES if self._may_give_up else _TILE_SCORES // 4
+        self.block_size = max(scores // max(tile_rows, p, 4 * k), 1)
 
         self._rows: NDArray[Any] = np.empty((groups * self._group, p + 1), dtype)
         self._rows[n:, :p], self._rows[n:, p] = 0, limits.max
@@ -122,7 +125,7 @@ class _Candidates:
         self._parts.append((queries, rows, scores))
         self._count += len(rows)
         m, k = len(self._test), self._k
-        if self._count > max(_TILE_SCORES // 4, 4 * m * k):
+        if self._count > max(_MOST_CANDIDATES, 4 * m * k):
             # Many rows tie. Keep only the winners so far, which no later limit may drop.
             winners = self.nearest(limit).ravel()
             self._parts = [(np.arange(m).repeat(k), winners, np.full(m * k, -np.inf, scores.dtype))]

@@ -61,7 +61,7 @@ def search(
     if _tree_pays(train, len(test), k + 1, built=False):
         from pysdr.regression.spatial import Tree
 
-        tree = Tree(train, k)
+        tree = Tree(train, k, len(test))
         while not finishes(tree):
             tree.width *= 4
             if not _tree_pays(train, int(waiting.sum()), tree.width, built=True):
@@ -123,12 +123,12 @@ def _clusters(
 
 
 def _without_surplus_copies(train: Floats, k: int) -> Ints | None:
-    """List the rows, less any with k identical rows before it, or None if there are no such.
+    """List the rows, less any with k identical rows before it, or None if none is found.
 
     Those rows lose every tie, so they can never be neighbours.
     """
-    first = np.sort(train[:, 0])
-    if not (first[k:] == first[:-k]).any():
+    some = np.sort(train[:: -(-len(train) // 2**12), 0])
+    if (some[1:] != some[:-1]).all():  # Copies too rare to show here cost the search little.
         return None
     hashes = np.einsum("ij,j->i", train, np.sin(np.arange(1.0, train.shape[1] + 1)))
     ordered = np.sort(hashes)

@@ -13,9 +13,10 @@ from pysdr.regression.ranking import choose
 class Tree:
     """A k-d tree, for few predictors. It gives up where ties run past ``width`` candidates."""
 
-    def __init__(self, train: Floats, k: int) -> None:
+    def __init__(self, train: Floats, k: int, m: int) -> None:
         self._train, self._k, self.width = train, k, k + 1
-        self._tree = cKDTree(train, leafsize=32, balanced_tree=False, compact_nodes=False)
+        leaf = 16 if 8 * m > len(train) else 48  # Larger leaves build faster and search slower.
+        self._tree = cKDTree(train, leafsize=leaf, balanced_tree=False, compact_nodes=False)
 
     @property
     def block_size(self) -> int:

@@ -46,11 +46,11 @@ def test_every_search_is_a_stable_sort(case, widening):
     assert_same_sets(Scan(train, k, list)(test)[1], expected)
     with pytest.MonkeyPatch.context() as patch:  # Small tiles, to reach the code for large inputs.
         patch.setattr(screen, "_TILE_ROWS", 8)
-        patch.setattr(screen, "_TILE_SCORES", 64)
+        patch.setattr(screen, "_MOST_CANDIDATES", 16)
         methods = [screen.Screen(train, k, largest, dtype) for dtype in (np.float32, np.float64)]
         assert len(methods[1](test)[0]) == len(test)
         if k * widening < len(train):
-            methods.append(Tree(train, k))
+            methods.append(Tree(train, k, len(test)))
             methods[-1].width = k * widening + 1
         for method in methods:
             resolved, neighbours = method(test)
