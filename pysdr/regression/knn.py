@@ -54,6 +54,10 @@ def neighbour_means(
 ) -> Floats:
     """Return the predictions for each k, (len(ks), m), from one search."""
     means, most = np.empty((len(ks), len(test))), max(ks)
+    low, high = float(y.min()), float(y.max())
+    # A mean can fit in float64 where the sum does not. A power of two rescales without rounding.
+    unit = 1.0 if max(-low, high) * most < 1e308 else 2.0 ** -most.bit_length()
+    terms = y if unit == 1 else y * unit
 
     def average(queries: Ints, neighbours: Ints) -> None:
         if len(ks) > 1:
@@ -61,11 +65,11 @@ def neighbour_means(
             neighbours = choose(test[queries], train, each, neighbours.ravel(), most, in_order=True)
         for row, k in zip(means, ks, strict=True):
             # Adding in row order makes even the rounding the same whichever search was used.
-            row[queries] = y.take(np.sort(neighbours[:, :k])).sum(axis=1) / k
+            row[queries] = terms.take(np.sort(neighbours[:, :k])).sum(axis=1) / (k * unit)
 
     search(test, train, most, average, lambda: _size_bound(test, train, original))
     # Rounding can carry a mean of equal values past them.
-    return means.clip(y.min(), y.max(), out=means)
+    return means.clip(low, high, out=means)
 
 
 def _size_bound(test: Floats, train: Floats, original: object) -> float:

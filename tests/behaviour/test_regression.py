@@ -83,6 +83,11 @@ def test_scale_in_any_units(unit, offset):
     assert_allclose(pysdr.scale(np.array([1, 2, 3]) * unit + offset), [-1, 0, 1], atol=1e-15)
 
 
+def test_myknn_averages_values_whose_sum_would_overflow():
+    y = [1e308, 1.5e308, 0.5e308, 1.7e308]
+    assert_allclose(pysdr.myknn([0], [1, 2, 3, 4], y, k=3), [1e308], rtol=1e-15)
+
+
 def test_sample_keeps_items_as_they_are():
     assert sorted(pysdr.sample(["a", 1, 2.5]), key=str) == [1, 2.5, "a"]
     assert pysdr.sample([5]).tolist() == [5]
