@@ -7,8 +7,12 @@ from typing import Protocol
 import numpy as np
 
 from pysdr.arrays import Floats, Ints
+from pysdr.regression.ranking import choose
 from pysdr.regression.screen import Screen
 from pysdr.threads import in_order, pieces
+
+_SHARD_VALUES = 2**20
+_SHARD_ROWS = 2**10  # For each neighbour wanted, so that merging costs little.
 
 
 class Search(Protocol):
@@ -69,6 +73,11 @@ def search(
         else:
             return
 
+    # Few test rows make one block, which would leave all threads but one idle.
+    if len(test) <= 256 and train.size > _SHARD_VALUES and len(train) > _SHARD_ROWS * k:
+        deliver(np.arange(len(test)), _by_shards(test, train, k, bound))
+        return
+
     if train.shape[1] < 2**14:  # Beyond this, float32's error bound excludes almost nothing.
         screen = Screen(train, k, bound, np.float32)
         if finishes(screen):
@@ -80,6 +89,26 @@ def search(
             )
     if waiting.any():
         finishes(Screen(train, k, bound, np.float64))
+
+
+def _by_shards(test: Floats, train: Floats, k: int, bound: float) -> Ints:
+    """Search parts of the training rows on threads, and choose among the parts' neighbours."""
+    m, (n, p) = len(test), train.shape
+    best = np.empty((m, 0), np.int64)
+
+    def work(rows: slice) -> Ints:
+        found = np.empty((m, k), np.int64)
+        search(test, train[rows], k, found.__setitem__, lambda: bound)
+        found += rows.start
+        return found
+
+    def merge(found: Ints) -> None:
+        nonlocal best
+        both = np.hstack((best, found))
+        best = choose(test, train, np.arange(m).repeat(both.shape[1]), both.ravel(), k)
+
+    in_order(work, pieces(n, max(_SHARD_VALUES // p, _SHARD_ROWS * k)), merge)
+    return best
 
 
 def _relabelled(

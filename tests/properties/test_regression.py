@@ -47,6 +47,9 @@ def test_every_search_is_a_stable_sort(case, widening):
     with pytest.MonkeyPatch.context() as patch:  # Small tiles, to reach the code for large inputs.
         patch.setattr(screen, "_TILE_ROWS", 8)
         patch.setattr(screen, "_MOST_CANDIDATES", 16)
+        patch.setattr(search, "_SHARD_VALUES", 1)
+        patch.setattr(search, "_SHARD_ROWS", 4)
+        assert_same_sets(searched(test, train, k), expected)
         methods = [screen.Screen(train, k, largest, dtype) for dtype in (np.float32, np.float64)]
         assert len(methods[1](test)[0]) == len(test)
         if k * widening < len(train):
@@ -59,7 +62,8 @@ def test_every_search_is_a_stable_sort(case, widening):
 
 @pytest.mark.parametrize("kind", POINTS)
 @pytest.mark.parametrize(
-    ("n", "m", "p", "k"), [(9000, 300, 12, 5), (2500, 3000, 2, 7), (9000, 3, 6, 300)]
+    ("n", "m", "p", "k"),
+    [(9000, 300, 12, 5), (2500, 3000, 2, 7), (9000, 3, 6, 300), (60000, 10, 20, 5)],
 )
 def test_large_searches_are_a_stable_sort(kind, n, m, p, k):
     train, test = np.split(points(np.random.default_rng(1), kind, n + m, p), [n])
