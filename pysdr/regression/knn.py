@@ -10,7 +10,7 @@ from pysdr.arrays import Floats, Ints
 from pysdr.checks.labels import column_labels, require_same_rows
 from pysdr.checks.numeric import as_matrix, as_new_rows, as_vector, require_finite
 from pysdr.checks.scalars import as_count
-from pysdr.regression.ranking import choose
+from pysdr.regression.ranking import choose_among
 from pysdr.regression.search import search
 
 
@@ -61,8 +61,7 @@ def neighbour_means(
 
     def average(queries: Ints, neighbours: Ints) -> None:
         if len(ks) > 1:
-            each = np.arange(len(queries)).repeat(most)
-            neighbours = choose(test[queries], train, each, neighbours.ravel(), most, in_order=True)
+            neighbours = choose_among(test[queries], train, neighbours, most, in_order=True)
         for row, k in zip(means, ks, strict=True):
             # Adding in row order makes even the rounding the same whichever search was used.
             row[queries] = terms.take(np.sort(neighbours[:, :k])).sum(axis=1) / (k * unit)

@@ -31,6 +31,14 @@ def choose(
     return nearest
 
 
+def choose_among(
+    test: Floats, train: Floats, candidates: Ints, k: int, *, in_order: bool = False
+) -> Ints:
+    """As `choose`, given a row of ``candidates`` for each test row."""
+    m, width = candidates.shape
+    return choose(test, train, np.arange(m).repeat(width), candidates.ravel(), k, in_order=in_order)
+
+
 def _squared_distances(test: Floats, train: Floats, queries: Ints, rows: Ints) -> Floats:
     distances = np.empty(len(rows))
     for pairs in pieces(len(rows), max(2**14 // train.shape[1], 4)):

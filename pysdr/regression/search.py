@@ -7,7 +7,7 @@ from typing import Protocol
 import numpy as np
 
 from pysdr.arrays import Floats, Ints
-from pysdr.regression.ranking import choose
+from pysdr.regression.ranking import choose_among
 from pysdr.regression.screen import Screen
 from pysdr.threads import in_order, pieces
 
@@ -74,8 +74,10 @@ def search(
             return
 
     # Few test rows make one block, which would leave all threads but one idle.
-    if len(test) <= 256 and train.size > _SHARD_VALUES and len(train) > _SHARD_ROWS * k:
-        deliver(np.arange(len(test)), _by_shards(test, train, k, bound))
+    shard = max(_SHARD_VALUES // train.shape[1], _SHARD_ROWS * k)
+    if len(test) <= 256 and len(train) > shard:
+        left = np.flatnonzero(waiting)
+        deliver(left, _by_shards(test[left], train, k, bound, shard))
         return
 
     if train.shape[1] < 2**14:  # Beyond this, float32's error bound excludes almost nothing.
@@ -91,23 +93,21 @@ def search(
         finishes(Screen(train, k, bound, np.float64))
 
 
-def _by_shards(test: Floats, train: Floats, k: int, bound: float) -> Ints:
+def _by_shards(test: Floats, train: Floats, k: int, bound: float, shard: int) -> Ints:
     """Search parts of the training rows on threads, and choose among the parts' neighbours."""
-    m, (n, p) = len(test), train.shape
-    best = np.empty((m, 0), np.int64)
+    best = np.empty((len(test), 0), np.int64)
 
     def work(rows: slice) -> Ints:
-        found = np.empty((m, k), np.int64)
+        found = np.empty((len(test), k), np.int64)
         search(test, train[rows], k, found.__setitem__, lambda: bound)
         found += rows.start
         return found
 
     def merge(found: Ints) -> None:
         nonlocal best
-        both = np.hstack((best, found))
-        best = choose(test, train, np.arange(m).repeat(both.shape[1]), both.ravel(), k)
+        best = choose_among(test, train, np.hstack((best, found)), k)
 
-    in_order(work, pieces(n, max(_SHARD_VALUES // p, _SHARD_ROWS * k)), merge)
+    in_order(work, pieces(len(train), shard), merge)
     return best
 
 
