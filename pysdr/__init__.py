@@ -2,22 +2,22 @@
 
 from typing import TYPE_CHECKING
 
-from pysdr.base.boston import load_boston_housing2
-from pysdr.base.factors import data_matrix
-from pysdr.base.linear.lm import lm
-from pysdr.base.matrix import matrix
-from pysdr.base.multivariate import mvrnorm, rmvnorm
-from pysdr.base.sample import sample
-from pysdr.base.scale import scale, unscale
-from pysdr.base.stream import set_seed
-from pysdr.base.variates import rnorm, runif
-from pysdr.checks.memory import TooLargeError
+from pysdr.data.boston import load_boston_housing2
+from pysdr.data.factors import data_matrix
+from pysdr.data.matrix import matrix
+from pysdr.data.scale import scale, unscale
+from pysdr.descent.gradient import ConvergenceWarning, Descent, descend, mylm_g
+from pysdr.inputs.memory import TooLargeError
+from pysdr.linear.lm import lm
+from pysdr.neighbours.knn import myknn
+from pysdr.random.multivariate import mvrnorm, rmvnorm
+from pysdr.random.sample import sample
+from pysdr.random.stream import set_seed
+from pysdr.random.variates import rnorm, runif
 from pysdr.reduction.directions import ArbitraryDirectionWarning
 from pysdr.reduction.fit import SDRFit, sdr_fit
 from pysdr.reduction.sdr import sdr
 from pysdr.reduction.trcor import trcor
-from pysdr.regression.descent import ConvergenceWarning, Descent, descend, mylm_g
-from pysdr.regression.knn import myknn
 from pysdr.simulation.models import datacr
 from pysdr.simulation.runsim import runsim
 from pysdr.simulation.study import study

@@ -7,9 +7,9 @@ from functools import partial
 from pathlib import Path
 from typing import NoReturn
 
-from pysdr.base.stream import as_seed
-from pysdr.checks.memory import TooLargeError
-from pysdr.checks.scalars import as_count
+from pysdr.inputs.memory import TooLargeError
+from pysdr.inputs.scalars import as_count
+from pysdr.random.stream import as_seed
 from pysdr.reports.homework import SAMPLERS, homework_report
 from pysdr.reports.output import staging
 from pysdr.reports.sir import sir_report

@@ -1,5 +1,5 @@
 # Write the Boston data that pysdr ships:
-#   Rscript r_reference/export_boston.R pysdr/base/boston_housing2.csv
+#   Rscript r_reference/export_boston.R pysdr/data/boston_housing2.csv
 #
 # The data are from Harrison and Rubinfeld (1978), corrected by Gilley and Pace (1996).
 # The source is the spData package (CC0), put in the form of mlbench's BostonHousing2.

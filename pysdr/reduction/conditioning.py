@@ -5,8 +5,8 @@ import math
 import numpy as np
 
 from pysdr.arrays import Floats, Rows
-from pysdr.checks.labels import column_name
-from pysdr.checks.numeric import require_finite
+from pysdr.inputs.labels import column_name
+from pysdr.inputs.numeric import require_finite
 from pysdr.linalg import RANK_TOLERANCE, column_lengths, triangular_factor
 from pysdr.threads import pieces
 

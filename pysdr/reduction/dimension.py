@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from pysdr.arrays import Floats, Ints
-from pysdr.base.sample import without_replacement
-from pysdr.base.stream import STREAM
+from pysdr.random.sample import without_replacement
+from pysdr.random.stream import STREAM
 from pysdr.reduction.conditioning import DegenerateDataError
 from pysdr.reduction.directions import Reduction, reduce
 from pysdr.threads import in_order, pieces

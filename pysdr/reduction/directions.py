@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from pysdr.arrays import Floats, Rows
-from pysdr.checks.labels import require_same_rows
-from pysdr.checks.numeric import as_rows
-from pysdr.checks.response import as_response
-from pysdr.checks.scalars import as_count
+from pysdr.inputs.labels import require_same_rows
+from pysdr.inputs.numeric import as_rows
+from pysdr.inputs.response import as_response
+from pysdr.inputs.scalars import as_count
 from pysdr.reduction.methods import Kernel
 from pysdr.reduction.slicing import Slices, slice_response
 from pysdr.reduction.standardise import Standardised

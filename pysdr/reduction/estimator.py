@@ -8,9 +8,9 @@ from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from pysdr.arrays import Floats
-from pysdr.checks.labels import is_frame
-from pysdr.checks.numeric import as_matrix
-from pysdr.checks.scalars import as_count, as_option
+from pysdr.inputs.labels import is_frame
+from pysdr.inputs.numeric import as_matrix
+from pysdr.inputs.scalars import as_count, as_option
 from pysdr.reduction.directions import prepare, reduce, warn_of_tie
 from pysdr.reduction.fit import direction_names
 from pysdr.reduction.methods import METHODS

@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from pysdr.arrays import Floats
-from pysdr.checks.labels import column_labels, is_series, row_labels
-from pysdr.checks.numeric import as_new_rows
-from pysdr.checks.scalars import as_count, as_number, as_option
+from pysdr.inputs.labels import column_labels, is_series, row_labels
+from pysdr.inputs.numeric import as_new_rows
+from pysdr.inputs.scalars import as_count, as_number, as_option
 from pysdr.reduction.dimension import DEFAULT_PERMUTATIONS, dimension_tests
 from pysdr.reduction.directions import Reduction, prepare, reduce, warn_of_tie
 from pysdr.reduction.methods import METHODS

@@ -3,7 +3,7 @@
 from numpy.typing import ArrayLike
 
 from pysdr.arrays import Floats
-from pysdr.checks.scalars import REQUIRED, as_count, require
+from pysdr.inputs.scalars import REQUIRED, as_count, require
 from pysdr.reduction.directions import prepare, reduce, warn_of_tie
 from pysdr.reduction.methods import SIR
 

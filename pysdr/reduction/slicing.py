@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pysdr.arrays import Floats, Ints
-from pysdr.checks.response import Response
+from pysdr.inputs.response import Response
 
 
 class Layout(NamedTuple):

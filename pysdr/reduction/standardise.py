@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pysdr.arrays import Floats, Ints, Rows
-from pysdr.checks.memory import require_memory
+from pysdr.inputs.memory import require_memory
 from pysdr.linalg import inverse_root
 from pysdr.reduction.conditioning import well_conditioned_basis
 from pysdr.reduction.slicing import Slices

@@ -4,8 +4,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from pysdr.arrays import Floats, Ints
-from pysdr.checks.labels import column_name, require_same_order, row_labels
-from pysdr.checks.numeric import as_matrix
+from pysdr.inputs.labels import column_name, require_same_order, row_labels
+from pysdr.inputs.numeric import as_matrix
 from pysdr.linalg import RANK_TOLERANCE, column_lengths, qr_r
 
 

@@ -7,16 +7,16 @@ from typing import Any
 import numpy as np
 
 from pysdr.arrays import Floats, Ints
-from pysdr.base.boston import load_boston_housing2
-from pysdr.base.factors import data_matrix
-from pysdr.base.linear.lm import lm
-from pysdr.base.multivariate import mvrnorm, rmvnorm
-from pysdr.base.scale import scale, unscale
-from pysdr.base.stream import set_seed
-from pysdr.base.variates import rnorm
-from pysdr.regression.descent import ConvergenceWarning, Descent, descend
-from pysdr.regression.knn import neighbour_means
-from pysdr.regression.spectrum import spectrum
+from pysdr.data.boston import load_boston_housing2
+from pysdr.data.factors import data_matrix
+from pysdr.data.scale import scale, unscale
+from pysdr.descent.gradient import ConvergenceWarning, Descent, descend
+from pysdr.descent.spectrum import spectrum
+from pysdr.linear.lm import lm
+from pysdr.neighbours.knn import neighbour_means
+from pysdr.random.multivariate import mvrnorm, rmvnorm
+from pysdr.random.stream import set_seed
+from pysdr.random.variates import rnorm
 from pysdr.reports.evidence import LEVEL, change, leaders
 from pysdr.reports.output import render, write
 

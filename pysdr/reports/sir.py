@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from pysdr.arrays import Floats
-from pysdr.base.stream import Stream
-from pysdr.checks.response import Response
+from pysdr.inputs.response import Response
+from pysdr.random.stream import Stream
 from pysdr.reduction.directions import reduce
 from pysdr.reduction.methods import METHODS, SIR
 from pysdr.reduction.slicing import slice_response

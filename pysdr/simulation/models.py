@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from pysdr.arrays import Floats
-from pysdr.base.stream import STREAM
-from pysdr.checks.memory import require_memory
-from pysdr.checks.scalars import REQUIRED, as_count, as_flag, as_number, plain, require
+from pysdr.inputs.memory import require_memory
+from pysdr.inputs.scalars import REQUIRED, as_count, as_flag, as_number, plain, require
+from pysdr.random.stream import STREAM
 
 NUMERALS = ("I", "II", "III")
 

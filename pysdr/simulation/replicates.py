@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from pysdr.arrays import Floats, Ints
-from pysdr.base.stream import Stream, to_normals
-from pysdr.checks.memory import require_memory
-from pysdr.checks.response import Response
-from pysdr.checks.scalars import as_count, as_option
+from pysdr.inputs.memory import require_memory
+from pysdr.inputs.response import Response
+from pysdr.inputs.scalars import as_count, as_option
+from pysdr.random.stream import Stream, to_normals
 from pysdr.reduction.directions import reduce, require_more_rows
 from pysdr.reduction.methods import METHODS
 from pysdr.reduction.slicing import TiedBatchError, slice_response

@@ -1,8 +1,8 @@
 """``runsim``: the accuracy of SIR over many simulated data sets."""
 
 from pysdr.arrays import Floats
-from pysdr.base.stream import STREAM
-from pysdr.checks.scalars import REQUIRED, as_count, require
+from pysdr.inputs.scalars import REQUIRED, as_count, require
+from pysdr.random.stream import STREAM
 from pysdr.reduction.directions import warn_of_tie
 from pysdr.simulation.models import Design
 from pysdr.simulation.replicates import Cell, replicate

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from pysdr.arrays import Floats
-from pysdr.base.stream import Stream, as_seed
-from pysdr.checks.memory import require_memory
-from pysdr.checks.scalars import as_count, plain
+from pysdr.inputs.memory import require_memory
+from pysdr.inputs.scalars import as_count, plain
+from pysdr.random.stream import Stream, as_seed
 from pysdr.reduction.directions import warn_of_tie
 from pysdr.simulation.models import Design
 from pysdr.simulation.replicates import Cell, Outcome, replicate

@@ -3,7 +3,7 @@
 import numpy as np
 
 import pysdr
-from pysdr.base.stream import STREAM
+from pysdr.random.stream import STREAM
 
 
 def start(r, seed, kind="Rejection"):

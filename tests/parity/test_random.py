@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import pysdr
-from pysdr.base.stream import STREAM
+from pysdr.random.stream import STREAM
 from tests.harness.strategies import designs, generators, mixing, seeds
 from tests.parity.streams import assert_same_state, start
 

@@ -3,7 +3,7 @@ import inspect
 import pytest
 
 import pysdr
-from pysdr.checks.scalars import REQUIRED
+from pysdr.inputs.scalars import REQUIRED
 
 
 @pytest.mark.parametrize("name", ["sdr", "datacr", "trcor", "runsim", "myknn", "mylm_g"])

@@ -6,9 +6,9 @@ from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.neighbors import KNeighborsRegressor
 
 import pysdr
-from pysdr.regression import screen, search
-from pysdr.regression.knn import neighbour_means
-from pysdr.regression.spatial import Scan, Tree
+from pysdr.neighbours import screen, search
+from pysdr.neighbours.knn import neighbour_means
+from pysdr.neighbours.spatial import Scan, Tree
 from tests.harness.strategies import POINTS, generators, least_squares, neighbourhoods, points
 
 pytestmark = pytest.mark.filterwarnings("ignore::pysdr.ConvergenceWarning")

@@ -1,1 +1,0 @@
-"""The parts of base R that the coursework needs."""

@@ -1,0 +1,1 @@
+"""R's data handling: `scale`, factors, `matrix` and the Boston table."""

@@ -1,0 +1,1 @@
+"""Regression on the k nearest neighbours."""

@@ -1,0 +1,83 @@
+"""``myknn``: regression on the k nearest neighbours."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from pysdr.arrays import Floats, Ints
+from pysdr.inputs.labels import column_labels, require_same_rows
+from pysdr.inputs.numeric import as_matrix, as_new_rows, as_vector, require_finite
+from pysdr.inputs.scalars import as_count
+from pysdr.neighbours.ranking import choose_among
+from pysdr.neighbours.search import search
+
+
+def myknn(xtest: ArrayLike, xtrain: ArrayLike, ytrain: ArrayLike, k: int) -> Floats:
+    """Predict each test row by the mean of `ytrain` over its k nearest training rows.
+
+    Rows are ranked by squared differences summed column by column in float64. Equal distances go
+    to the earlier training row, as with R's ``order``.
+
+    Parameters
+    ----------
+    xtest : array_like of shape (m, p)
+        A vector is one point, or m points if there is one predictor.
+    xtrain : array_like of shape (n, p)
+    ytrain : array_like of shape (n,)
+    k : int
+        From 1 to n.
+
+    Returns
+    -------
+    ndarray of shape (m,)
+
+    Examples
+    --------
+    >>> myknn([0, 2.5], xtrain=[1, -1, 3], ytrain=[10, 20, 30], k=1)
+    array([10., 30.])
+    """
+    train, y = as_matrix(xtrain, "xtrain", finite=False), as_vector(ytrain, "ytrain")
+    n, p = train.shape
+    test = as_new_rows(xtest, "xtest", p, column_labels(xtrain), "xtrain")
+    require_same_rows(xtrain, n, ytrain, len(y), ("xtrain", "ytrain"))
+    k = as_count(k, "k")
+    if k > n:
+        raise ValueError(f"k must be at most the {n} rows of xtrain; got {k}")
+    predictions: Floats = neighbour_means(test, train, y, [k], original=xtrain)[0]
+    return predictions
+
+
+def neighbour_means(
+    test: Floats, train: Floats, y: Floats, ks: Sequence[int], original: object = None
+) -> Floats:
+    """Return the predictions for each k, (len(ks), m), from one search."""
+    means, most = np.empty((len(ks), len(test))), max(ks)
+    low, high = float(y.min()), float(y.max())
+    # A mean can fit in float64 where the sum does not. A power of two rescales without rounding.
+    unit = 1.0 if max(-low, high) * most < 1e308 else 2.0 ** -most.bit_length()
+    terms = y if unit == 1 else y * unit
+
+    def average(queries: Ints, neighbours: Ints) -> None:
+        if len(ks) > 1:
+            neighbours = choose_among(test[queries], train, neighbours, most, in_order=True)
+        for row, k in zip(means, ks, strict=True):
+            # Adding in row order makes even the rounding the same whichever search was used.
+            row[queries] = terms.take(np.sort(neighbours[:, :k])).sum(axis=1) / (k * unit)
+
+    search(test, train, most, average, lambda: _size_bound(test, train, original))
+    # Rounding can carry a mean of equal values past them.
+    return means.clip(low, high, out=means)
+
+
+def _size_bound(test: Floats, train: Floats, original: object) -> float:
+    """Bound every value's size. Refuse missing values, and units in which distances all tie."""
+    squares = sum(float(np.einsum("ij,ij", rows, rows)) for rows in (test, train))
+    if not 1e-270 < squares < 1e300 and (test.any() or train.any()):
+        require_finite(train, original, "xtrain")
+        raise ValueError(
+            "xtest and xtrain must have squared distances that fit in float64; the largest value "
+            f"is {max(np.abs(test).max(), np.abs(train).max()):.3g}. Rescale both by one factor"
+        )
+    return math.sqrt(squares)

@@ -1,1 +1,0 @@
-"""The regression homework: nearest neighbours and gradient descent."""
