@@ -14,11 +14,11 @@ from pysdr.random.multivariate import mvrnorm, rmvnorm
 from pysdr.random.sample import sample
 from pysdr.random.stream import set_seed
 from pysdr.random.variates import rnorm, runif
-from pysdr.reduction.directions import ArbitraryDirectionWarning
+from pysdr.reduction.estimate import ArbitraryDirectionWarning
 from pysdr.reduction.fit import SDRFit, sdr_fit
 from pysdr.reduction.sdr import sdr
 from pysdr.reduction.trcor import trcor
-from pysdr.simulation.models import datacr
+from pysdr.simulation.datacr import datacr
 from pysdr.simulation.runsim import runsim
 from pysdr.simulation.study import study
 

@@ -1,6 +1,6 @@
 """``python -m pysdr``."""
 
-from pysdr.cli import main
+from pysdr.commands import main
 
 if __name__ == "__main__":
     raise SystemExit(main())

@@ -1,7 +1,6 @@
 """Triangular factors, and the columns that they show to be dependent."""
 
 from collections.abc import Callable
-from functools import cache
 
 import numpy as np
 
@@ -11,6 +10,8 @@ from pysdr.threads import in_order, pieces
 # A column is dependent when the columns before it explain all but this share of its length.
 # R's lm uses the same figure.
 RANK_TOLERANCE = 1e-7
+# LAPACK inverts one matrix at a time, as if it were full. From this many, that is the slower way.
+_MANY_MATRICES = 16
 
 
 def qr_r(matrix: Floats) -> Floats:
@@ -31,35 +32,24 @@ def triangular_factor(rows: Callable[[slice], Floats], n: int, p: int) -> Floats
     return factors[0]
 
 
-def inverse_root(a: Floats) -> Floats:
-    """Return the upper triangular W with W'AW = I, for positive definite A, (..., p, p)."""
-    p = a.shape[-1]
-    if a.size > 2**9:
-        return np.linalg.inv(np.linalg.cholesky(a).mT).astype(np.float64, copy=False)
-    # On so little, a second call costs more than its arithmetic, and W is a corner of one factor.
-    bordered = _border(a.shape).copy()
-    bordered[..., :p, :p] = a
-    return np.asarray(np.linalg.cholesky(bordered))[..., p:, :p]
-
-
-@cache
-def _border(shape: tuple[int, ...]) -> Floats:
-    """[[0, I], [I, Inf]], with blocks of this shape."""
-    one = np.eye(shape[-1])
-    blocks = np.block([[0 * one, one], [one, np.where(one, np.inf, 0.0)]])
-    return np.tile(blocks, (*shape[:-2], 1, 1))
-
-
 def column_lengths(matrix: Floats) -> Floats:
     """Return each column's Euclidean length, in any units: no square can overflow."""
     lengths: Floats = np.hypot.reduce(matrix, axis=-2, initial=0.0)
     return lengths
 
 
-def independent_columns(factor: Floats) -> list[int]:
-    """List the columns that earlier ones do not explain, given the matrix's triangular factor."""
-    floors = RANK_TOLERANCE * column_lengths(factor)
-    kept = list(np.flatnonzero(floors))
+def independent_columns(
+    factor: Floats, tolerance: float = RANK_TOLERANCE, noise: Floats | float = 0.0
+) -> list[int]:
+    """List the columns that earlier ones do not explain, given the matrix's triangular factor.
+
+    What is left of a column must exceed ``tolerance`` times its length, plus its ``noise``.
+    """
+    lengths = column_lengths(factor)
+    floors = tolerance * lengths + noise
+    if len(factor) >= len(floors) and (np.abs(factor.diagonal()) > floors).all():
+        return list(range(len(floors)))
+    kept = list(np.flatnonzero(lengths))
     settled = 0
     rest = factor[:, kept]
     while rest.size:
@@ -74,3 +64,22 @@ def independent_columns(factor: Floats) -> list[int]:
         del kept[settled]
         rest = rest[first:, first + 1 :]
     return [int(column) for column in kept[:settled]]
+
+
+def first_dependent(factor: Floats, noise: Floats | float = 0.0) -> int | None:
+    """The first column that earlier ones explain, if there is one."""
+    dependent = set(range(factor.shape[1])).difference(independent_columns(factor, noise=noise))
+    return min(dependent, default=None)
+
+
+def invert_lower(lower: Floats) -> Floats:
+    """Invert lower triangular matrices, (..., p, p)."""
+    if lower.size < _MANY_MATRICES * lower.shape[-1] ** 2:
+        return np.asarray(np.linalg.inv(lower), np.float64)
+    # Forward substitution, a row at a time in every matrix at once.
+    inverse, pivots = np.zeros_like(lower), 1 / lower.diagonal(0, -2, -1)
+    scaled = lower * -pivots[..., None]
+    for i in range(lower.shape[-1]):
+        np.matmul(scaled[..., i : i + 1, :i], inverse[..., :i, :i], out=inverse[..., i : i + 1, :i])
+        inverse[..., i, i] = pivots[..., i]
+    return inverse

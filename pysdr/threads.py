@@ -4,10 +4,13 @@ import os
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import cache
 from itertools import chain, islice
 from typing import Any, TypeVar
+
+from threadpoolctl import ThreadpoolController
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -15,7 +18,7 @@ Result = TypeVar("Result")
 # Each thread holds a few pieces of work, so this also bounds memory.
 MOST_THREADS = 8
 
-_team = threading.Lock()
+_LIMITS = ("VECLIB_MAXIMUM_THREADS", "OMP_NUM_THREADS")
 
 
 def pieces(total: int, size: int) -> Iterator[slice]:
@@ -42,14 +45,13 @@ def in_order(
         collect(work(head[0]))
         return
     remaining = chain((head.pop(0) for _ in range(len(head))), remaining)
-    with _claim_cores() as threads:
+    with _cores.claim() as threads:
         if threads == 1:
             for item in remaining:
                 collect(work(item))
             return
-        from concurrent.futures import ThreadPoolExecutor
-
-        pool = ThreadPoolExecutor(threads, thread_name_prefix="pysdr")
+        # MKL and OpenMP keep a limit for each thread, so every worker must set its own.
+        pool = ThreadPoolExecutor(threads, "pysdr", initializer=_limit_to_one_thread)
         try:
             running = deque(pool.submit(work, item) for item in islice(remaining, threads + 1))
             while running:
@@ -59,28 +61,62 @@ def in_order(
             pool.shutdown(cancel_futures=True)
 
 
-@contextmanager
-def _claim_cores() -> Iterator[int]:
-    """Yield how many threads to use, with BLAS held to one thread in the meantime.
+def allowed_threads() -> int:
+    """How many threads the process's cores and its BLAS limit allow."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    limits = [pool.num_threads for pool in _libraries().lib_controllers if pool.user_api == "blas"]
+    if not limits:  # Apple's Accelerate cannot be asked, so ask the environment.
+        settings = (os.environ.get(name, "").partition(",")[0].strip() for name in _LIMITS)
+        limits = [int(text) for text in settings if text.isdecimal() and int(text)][:1]
+    return int(min(MOST_THREADS, cores or 1, max(limits, default=MOST_THREADS)))
 
-    One call at a time has the cores. A nested or concurrent call gets one thread, which also
-    keeps two calls from restoring each other's BLAS settings.
+
+class _Cores:
+    """One call at a time has the cores, and BLAS is held to one thread in the meantime.
+
+    A nested or concurrent call gets one thread, which also keeps two calls from restoring each
+    other's BLAS settings.
     """
-    if not _team.acquire(blocking=False):
-        yield 1
-        return
-    try:
-        blas = _blas()
-        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-        limits = [library.num_threads for library in blas.lib_controllers]
-        with blas.limit(limits=1):
-            yield min(MOST_THREADS, cores or 1, max(limits, default=MOST_THREADS))
-    finally:
-        _team.release()
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._limits: Any = None
+
+    @contextmanager
+    def claim(self) -> Iterator[int]:
+        """Yield how many threads to use."""
+        lock = self._lock
+        if not lock.acquire(blocking=False):
+            yield 1
+            return
+        try:
+            threads = allowed_threads()
+            self._limits = _limit_to_one_thread()
+            yield threads
+        finally:
+            self._restore()
+            lock.release()
+
+    def reclaim(self) -> None:
+        """In a forked child, undo the claim of a thread that did not come along."""
+        self._lock = threading.Lock()
+        self._restore()
+
+    def _restore(self) -> None:
+        if self._limits is not None:
+            self._limits.restore_original_limits()
+            self._limits = None
+
+
+def _limit_to_one_thread() -> Any:
+    return _libraries().limit(limits=1)
 
 
 @cache
-def _blas() -> Any:
-    from threadpoolctl import ThreadpoolController
+def _libraries() -> Any:
+    return ThreadpoolController()
 
-    return ThreadpoolController().select(user_api="blas")
+
+_cores = _Cores()
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_cores.reclaim)

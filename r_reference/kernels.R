@@ -15,7 +15,7 @@ sdr_fit <- function(x, y, H = 10, method = "sir") {
   p <- ncol(x)
   root <- inverse_sqrt(covariance(x))
   z <- sweep(x, 2, colMeans(x)) %*% root
-  slice <- slice_y(y, H)
+  slice <- slice_y(y, if (method == "phd") 10 else H)  # pHd needs slices only for its signs
   h <- max(slice)
   f <- tabulate(slice) / n
   rows <- lapply(1:h, function(j) z[slice == j, , drop = FALSE])

@@ -4,7 +4,7 @@ import shlex
 import pytest
 from hypothesis import HealthCheck, settings
 
-from tests.environment import ROOT
+from tests.environment import ROOT, WINDOWS, X86
 from tests.harness.bridge import R
 from tests.harness.ledger import Ledger
 
@@ -22,7 +22,7 @@ def pytest_addoption(parser):
 
 def unavailable(reason):
     """Skip where R is optional, and fail in CI, where a skip would hide a fault."""
-    (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(reason)
+    (pytest.fail if os.environ.get("CI") == "true" and not WINDOWS else pytest.skip)(reason)
 
 
 @pytest.fixture(scope="session")
@@ -30,12 +30,15 @@ def r():
     try:
         return R()
     except (ImportError, OSError, RuntimeError, ValueError) as error:
-        return unavailable(f"needs R and rpy2 ({error}); python tests/run.py installs them")
+        fix = "there is no rpy2 for Windows" if WINDOWS else "python tests/run.py installs them"
+        return unavailable(f"needs R and rpy2 ({error}); {fix}")
 
 
 @pytest.fixture(scope="session")
 def stock_r(r):
     """R with its reference BLAS, whose eigenvector signs mvrnorm follows."""
+    if not X86:
+        pytest.skip("mvrnorm's signs are R's only on x86")
     blas = r('extSoftVersion()["BLAS"]')[0]
     if any(name in blas.lower() for name in ("openblas", "mkl", "veclib", "accelerate", "flexi")):
         unavailable(f"needs R with the reference BLAS, not {blas}")

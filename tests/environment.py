@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import platform
 import shutil
 import subprocess
 import sys
@@ -11,6 +12,8 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[1]
 HOME = ROOT / ".test-env"
 
+X86 = platform.machine().lower() in ("x86_64", "amd64")
+WINDOWS = sys.platform == "win32"
 CONDA = ["python 3.11.*", "pip", "r-base 4.5.*", "r-mass", "r-mlbench", "r-mvtnorm", "rpy2"]
 # R's own default. With another BLAS, R's mvrnorm gives numbers that vary with the processor.
 REFERENCE_BLAS = "libblas * *netlib"
@@ -31,21 +34,30 @@ def run(name, conda, command, oldest=False):
         tools = [tool for tool in tools if not tool.endswith("-stubs")]
 
     variables = {**os.environ, "PYTHONNOUSERSITE": "1", "R_LIBS_USER": "NULL"}
-    variables["PATH"] = f"{prefix / 'bin'}{os.pathsep}{os.environ['PATH']}"
+    python, folders, conda = layout(prefix, conda, WINDOWS)
+    variables["PATH"] = os.pathsep.join([*map(str, folders), os.environ["PATH"]])
     variables["R_HOME"] = str(prefix / "lib" / "R")
     variables["RPY2_CFFI_MODE"] = "ABI"  # Its compiled mode is tied to OpenBLAS.
 
     stamp, recipe = prefix / "recipe.txt", repr((str(ROOT), conda, needed, tools))
     if not stamp.exists() or stamp.read_text(encoding="utf-8") != recipe:
-        print(f"Setting up Python, R and rpy2 in {prefix}. Later runs reuse it.", flush=True)
+        print(f"Setting up Python and R in {prefix}. Later runs reuse it.", flush=True)
         shutil.rmtree(prefix, ignore_errors=True)
         _install_conda(prefix, conda)
-        _pip(prefix / "bin" / "python", "--editable", ROOT, *needed, *tools, env=variables)
+        _pip(python, "--editable", ROOT, *needed, *tools, env=variables)
         stamp.write_text(recipe, encoding="utf-8")
     try:
-        return subprocess.call([prefix / "bin" / "python", *command], cwd=ROOT, env=variables)
+        return subprocess.call([python, *command], cwd=ROOT, env=variables)
     except KeyboardInterrupt:
         return 130
+
+
+def layout(prefix, conda, windows):
+    """Return an environment's Python, its folders of programs, and the packages it can have."""
+    if not windows:
+        return prefix / "bin" / "python", [prefix / "bin"], conda
+    folders = [prefix / name for name in (".", "Scripts", "Library/bin", "Library/mingw-w64/bin")]
+    return prefix / "python.exe", folders, [spec for spec in conda if spec != "rpy2"]
 
 
 def _install_conda(prefix, specs):

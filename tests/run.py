@@ -7,7 +7,7 @@ from pathlib import Path
 
 def main():
     sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
-    from tests.environment import CONDA, REFERENCE_BLAS, run
+    from tests.environment import CONDA, REFERENCE_BLAS, WINDOWS, run
 
     parser = argparse.ArgumentParser(description=__doc__, allow_abbrev=False)
     mode = parser.add_mutually_exclusive_group()
@@ -29,6 +29,8 @@ def main():
         commands = [["tests.harness.solution", options.r_source.resolve()]]
     name = "oldest" if options.oldest else "tests"
     statuses = [run(name, [*CONDA, REFERENCE_BLAS], ["-m", *c], options.oldest) for c in commands]
+    if WINDOWS and commands[0][0] == "pytest":
+        print("Left out: the comparisons with live R, as conda-forge has no rpy2 for Windows.")
     return next(filter(None, statuses), 0)
 
 

@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pysdr.inputs.labels import column_name, is_frame, is_series
+from pysdr.inputs.frames import foreign, in_pandas, is_frame, is_series, like
+from pysdr.inputs.labels import column_name
 from pysdr.inputs.numeric import as_array, as_floats
 
 if TYPE_CHECKING:
@@ -37,6 +38,8 @@ def data_matrix(frame: "pd.DataFrame | ArrayLike") -> Any:
     """
     import pandas as pd
 
+    if foreign(frame) is not None:
+        return like(frame, data_matrix(in_pandas(frame)))
     if is_series(frame):
         return data_matrix(frame.to_frame()).iloc[:, 0].rename(frame.name)
     if not is_frame(frame):
@@ -60,6 +63,7 @@ def as_factor(column: "pd.Series[Any]") -> "pd.Categorical[Any] | None":
     """Return categories or text as a categorical, and None for anything else."""
     import pandas as pd
 
+    column = in_pandas(column)
     if isinstance(column.dtype, pd.CategoricalDtype):
         return pd.Categorical(column)
     if column.dtype.kind in "OU" and pd.api.types.infer_dtype(column) == "string":

@@ -7,11 +7,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from pysdr.arrays import Floats
+from pysdr.inputs.frames import in_pandas, is_frame, is_series, like
 from pysdr.inputs.labels import (
     column_labels,
     column_name,
-    is_frame,
-    is_series,
     require_same_order,
     require_same_rows,
     row_labels,
@@ -48,6 +47,7 @@ def scale(x: Any) -> Any:
     >>> scale([1, 2, 3])
     array([-1.,  0.,  1.])
     """
+    original, x = x, in_pandas(x)
     values = as_floats(x, "x")
     scaled, _, sd = _standardise(as_matrix(values, "x", finite=False))
     if not (sd > 0).all():
@@ -59,9 +59,9 @@ def scale(x: Any) -> Any:
             stacklevel=2,
         )
     if is_frame(x):
-        return type(x)(scaled, index=x.index, columns=x.columns, copy=False)
+        return like(original, type(x)(scaled, index=x.index, columns=x.columns, copy=False))
     if is_series(x):
-        return type(x)(scaled[:, 0], index=x.index, name=x.name, copy=False)
+        return like(original, type(x)(scaled[:, 0], index=x.index, name=x.name, copy=False))
     return scaled.reshape(values.shape)
 
 

@@ -15,6 +15,7 @@ from pysdr.arrays import Floats
 from pysdr.descent.spectrum import Spectrum, spectrum
 from pysdr.inputs.labels import require_same_rows
 from pysdr.inputs.memory import require_memory
+from pysdr.inputs.naming import naming
 from pysdr.inputs.numeric import as_matrix, as_vector
 from pysdr.inputs.scalars import as_count, as_number
 
@@ -49,10 +50,8 @@ class _Iterates:
     def first_short_step(self, epsilon: float, maxitr: int) -> int | None:
         """Find the first step shorter than epsilon. Lengths never grow, so search by sections."""
         first_step = self._rates * self.problem.solution
-        low, high = (
-            0,
-            maxitr + 1,
-        )  # Step `low` is long or is the start; `high` is short or too late.
+        # Step `low` is long or is the start; `high` is short or too late.
+        low, high = 0, maxitr + 1
         while high - low > 1:
             steps = np.arange(low + 1, high, -(-(high - low) // _PROBES))
             lengths = np.hypot.reduce(
@@ -173,7 +172,8 @@ def _run(x: object, y: object, delta: object, epsilon: object, maxitr: object) -
         raise ValueError(f"delta must be positive; got {size}")
     tolerance, most = as_number(epsilon, "epsilon", least=0), as_count(maxitr, "maxitr")
 
-    problem = spectrum(matrix, response, x)
+    with naming(x, "x"):
+        problem = spectrum(matrix, response)
     if problem.values.size and size * problem.values[0] > 2:
         limit = Context(prec=6, rounding=ROUND_DOWN).create_decimal(2 / problem.values[0])
         raise ValueError(

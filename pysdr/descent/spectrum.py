@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from pysdr.arrays import Floats
-from pysdr.inputs.numeric import require_finite
-from pysdr.linalg import column_lengths, triangular_factor
+from pysdr.errors import NotFiniteError
+from pysdr.linalg import column_lengths, independent_columns, triangular_factor
 
 
 class Spectrum(NamedTuple):
@@ -20,8 +20,8 @@ class Spectrum(NamedTuple):
     solution: Floats
 
 
-def spectrum(x: Floats, y: Floats, original: object) -> Spectrum:
-    """Decompose the problem. This also finds any missing value in x, which ``original`` names."""
+def spectrum(x: Floats, y: Floats) -> Spectrum:
+    """Decompose the problem. This also finds any missing value in x."""
     n, p = x.shape
     if n >= p:
         with np.errstate(all="ignore"):
@@ -32,7 +32,8 @@ def spectrum(x: Floats, y: Floats, original: object) -> Spectrum:
             if values[0] > 1e-5 * values[-1] > 1e-290:
                 return Spectrum(values[::-1], vectors[:, ::-1], (moments @ vectors / values)[::-1])
 
-    require_finite(x, original, "x")
+    if not np.isfinite(x).all():
+        raise NotFiniteError("x must be finite")
     factor = triangular_factor(lambda rows: np.column_stack((x[rows], y[rows])), n, p + 1)
     lengths = column_lengths(factor[:, :p])
     if lengths.any() and not 1e-140 < lengths.max() < 1e140:
@@ -40,11 +41,11 @@ def spectrum(x: Floats, y: Floats, original: object) -> Spectrum:
             f"x must have squares that fit in float64; a column has length {lengths.max():.3g}. "
             "Use scale(x)"
         )
-    # A column is not dependent just because its units are small.
-    rank = np.linalg.matrix_rank(factor[:, :p] / np.where(lengths > 0, lengths, 1), rtol=1e-13)
+    # Descent moves along a nearly dependent column too, so only rounding counts as dependence.
+    rank = len(independent_columns(factor[:, :p], tolerance=1e-13))
     # The SVD keeps small singular values accurate when the long columns come first.
     order = np.argsort(-lengths)
     left, singular, right = np.linalg.svd(factor[:, order], full_matrices=False)
-    rank = min(rank, np.count_nonzero(singular > 1e-150))
+    rank = min(rank, int(np.count_nonzero(singular > 1e-150)))
     singular, vectors = singular[:rank], right[:rank].T[order.argsort()]
     return Spectrum(singular**2 / n, vectors, factor[:, p] @ left[:, :rank] / singular)

@@ -1,22 +1,13 @@
-"""Row and column labels of pandas arguments, read without importing pandas."""
+"""Row and column labels of arguments, read without importing pandas for an array."""
 
-import sys
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, TypeGuard
+from typing import TYPE_CHECKING, Any
 
+from pysdr.inputs.frames import foreign, is_frame, is_series
 from pysdr.inputs.scalars import plain
 
 if TYPE_CHECKING:
     import pandas as pd
-
-
-def is_frame(value: object) -> "TypeGuard[pd.DataFrame]":
-    # Nobody can hold a DataFrame before pandas is loaded.
-    return "pandas" in sys.modules and isinstance(value, sys.modules["pandas"].DataFrame)
-
-
-def is_series(value: object) -> "TypeGuard[pd.Series[Any]]":
-    return "pandas" in sys.modules and isinstance(value, sys.modules["pandas"].Series)
 
 
 def row_labels(value: object) -> "pd.Index[Any] | None":
@@ -24,7 +15,15 @@ def row_labels(value: object) -> "pd.Index[Any] | None":
 
 
 def column_labels(value: object) -> "pd.Index[Any] | None":
-    return value.columns if is_frame(value) else None
+    if is_frame(value):
+        return value.columns
+    view = foreign(value)
+    if not hasattr(view, "collect_schema"):
+        return None
+    import pandas as pd
+
+    names: list[str] = view.collect_schema().names()
+    return pd.Index(names)
 
 
 def column_name(value: object, column: int) -> str:
@@ -56,6 +55,20 @@ def require_same_order(
                 f"{names} have the same {axis} labels in different orders (position {position} "
                 f"has {one!r} and {other!r}); put them in one order, or pass plain arrays to "
                 "pair them by position"
+            )
+
+
+def require_same_columns(
+    found: "pd.Index[Any] | None", known: "pd.Index[Any] | None", name: str, source: str
+) -> None:
+    """Refuse new rows whose columns, as many as the known ones, have other names or order."""
+    require_same_order(found, known, f"{name} and {source}", "column")
+    if found is None or known is None:
+        return
+    for new, old in zip(found, known, strict=True):
+        if new != old and isinstance(new, str) and isinstance(old, str):
+            raise ValueError(
+                f"{name} must have the columns of {source}; found {new!r} in place of {old!r}"
             )
 
 

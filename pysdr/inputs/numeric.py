@@ -12,13 +12,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pysdr.arrays import Floats, Rows
+from pysdr.inputs.frames import in_pandas, is_frame, is_series
 from pysdr.inputs.labels import (
     column_labels,
     column_name,
-    is_frame,
-    is_series,
     place,
-    require_same_order,
+    require_same_columns,
     row_labels,
 )
 from pysdr.inputs.scalars import plain
@@ -38,15 +37,16 @@ def as_matrix(value: object, name: str, *, finite: bool = True) -> Floats:
 
 def as_rows(value: object, name: str) -> Rows:
     """As `as_matrix`, unchecked for missing values, and with no full copy of a large DataFrame."""
+    value = in_pandas(value)
     if is_frame(value) and value.size > 2**20:
         columns = [column for _, column in value.items()]
-        return _Columns(
+        return _SeparateColumns(
             [as_floats(c, f"{column_name(value, j)} of {name}") for j, c in enumerate(columns)]
         )
     return as_matrix(value, name, finite=False)
 
 
-class _Columns:
+class _SeparateColumns:
     """Columns that may lie apart in memory, as those of a DataFrame often do."""
 
     def __init__(self, columns: list[Floats]) -> None:
@@ -65,13 +65,7 @@ def as_new_rows(value: object, name: str, p: int, labels: Any, source: str) -> F
         matrix, found = matrix.T, row_labels(value)
     if matrix.shape[1] != p:
         raise ValueError(f"{name} must have the {p} columns of {source}; got {matrix.shape[1]}")
-    require_same_order(found, labels, f"{name} and {source}", "column")
-    if found is not None and labels is not None:
-        for new, old in zip(found, labels, strict=True):
-            if new != old and isinstance(new, str) and isinstance(old, str):
-                raise ValueError(
-                    f"{name} must have the columns of {source}; found {new!r} in place of {old!r}"
-                )
+    require_same_columns(found, labels, name, source)
     return matrix
 
 
@@ -106,6 +100,7 @@ def as_floats(value: object, name: str) -> Floats:
     """Convert numbers of any shape to float64, with NaN for each missing value."""
     if type(value) is np.ndarray and value.dtype == np.float64:
         return value
+    value = in_pandas(value)
     if is_frame(value) or is_series(value):
         dtypes = value.dtypes.tolist() if is_frame(value) else [value.dtype]
         if all(isinstance(dtype, np.dtype) and dtype.kind in "biuf" for dtype in set(dtypes)):
@@ -136,7 +131,7 @@ def as_array(value: object, name: str) -> NDArray[Any]:
     if isinstance(value, np.ma.MaskedArray) and np.ma.is_masked(value):
         return np.where(value.mask, np.array(None), value.data)
     try:
-        array = np.asarray(value)
+        array = np.asarray(in_pandas(value))
     except ValueError:
         raise ValueError(f"{name} must have rows of equal length; got {brief(value)}") from None
     if array.dtype == object and not array.ndim and not isinstance(value, NUMBER_TYPES):

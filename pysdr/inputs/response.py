@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pysdr.inputs.labels import is_frame, is_series, place
+from pysdr.inputs.frames import in_pandas, is_frame, is_series
+from pysdr.inputs.labels import place
 from pysdr.inputs.numeric import (
     as_array,
     as_vector,
@@ -27,6 +28,7 @@ class Response(NamedTuple):
 
 def as_response(y: Any, name: str = "y") -> Response:
     """Read strings, booleans and categoricals as classes, and anything else as numbers."""
+    y = in_pandas(y)
     if is_frame(y) and y.shape[1] == 1:
         y = y.iloc[:, 0]
     if is_categorical(y):

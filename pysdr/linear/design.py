@@ -10,10 +10,10 @@ from numpy.typing import NDArray
 from pysdr.arrays import Floats, Ints
 from pysdr.inputs.memory import require_memory
 from pysdr.linear.formula import Terms
-from pysdr.linear.frame import Column, Numeric, Table, level_label, to_factor
+from pysdr.linear.frame import Column, Columns, Numeric, level_label, to_factor
 
 
-class Design:
+class Coding:
     """The coding of a formula's terms, learnt from the complete rows of the training data."""
 
     def __init__(self, terms: Terms, columns: Mapping[int, Column]) -> None:
@@ -111,8 +111,9 @@ class Design:
         label, suffixes = self.terms.variables[position].label, self._suffixes[position]
         if not isinstance(column, Numeric):
             raise TypeError(f"{label} must be numeric, as in the fit; found text or categories")
+        numbered = [str(j + 1) for j in range(len(suffixes))]
         if len(column.suffixes) != len(suffixes) or (
-            column.suffixes != suffixes and set(column.suffixes) == set(suffixes)
+            column.suffixes != suffixes and numbered not in (suffixes, column.suffixes)
         ):
             raise ValueError(
                 f"{label} must have the fit's columns {suffixes} in order; got {column.suffixes}"
@@ -121,7 +122,7 @@ class Design:
 
 
 def complete_rows(
-    table: Table, terms: Terms, positions: list[int]
+    table: Columns, terms: Terms, positions: list[int]
 ) -> tuple[dict[int, Column], NDArray[np.bool_]]:
     """Evaluate these variables; return them on the rows where none is missing, and those rows."""
     columns = {position: terms.variables[position].evaluate(table) for position in positions}

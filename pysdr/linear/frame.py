@@ -9,6 +9,7 @@ import pandas as pd
 
 from pysdr.arrays import Floats
 from pysdr.data.factors import as_factor
+from pysdr.inputs.frames import in_pandas
 from pysdr.inputs.labels import column_labels, require_same_order, row_labels
 from pysdr.inputs.numeric import as_array, as_floats
 
@@ -30,10 +31,11 @@ class Numeric(NamedTuple):
 Column: TypeAlias = "Numeric | pd.Categorical[Any]"
 
 
-class Table:
+class Columns:
     """A DataFrame or mapping, whose columns are checked and converted as they are asked for."""
 
     def __init__(self, data: Any, argument: str) -> None:
+        data = in_pandas(data)
         if not isinstance(data, pd.DataFrame | Mapping):
             raise TypeError(
                 f"{argument} must be a DataFrame or a mapping; got {type(data).__name__}"
@@ -109,6 +111,7 @@ def quoted(name: str) -> str:
 
 
 def _converted(value: Any, where: str) -> Column:
+    value = in_pandas(value)
     if isinstance(value, pd.DataFrame) and value.shape[1] == 1:
         value = value.iloc[:, 0]
     if isinstance(value, pd.api.extensions.ExtensionArray):

@@ -9,9 +9,9 @@ import pandas as pd
 from statsmodels.regression.linear_model import OLS
 
 from pysdr.linalg import column_lengths, independent_columns, triangular_factor
-from pysdr.linear.design import Design, complete_rows, require_no_infinity
+from pysdr.linear.design import Coding, complete_rows, require_no_infinity
 from pysdr.linear.formula import parse
-from pysdr.linear.frame import Numeric, Table
+from pysdr.linear.frame import Columns, Numeric
 from pysdr.linear.summary import Summary, summarise
 
 
@@ -29,7 +29,7 @@ class LinearModel:
     """
 
     def __init__(self, formula: str, data: pd.DataFrame | Mapping[str, Any]) -> None:
-        table = Table(data, "data")
+        table = Columns(data, "data")
         terms = parse(formula, table.names)
         columns, complete = complete_rows(table, terms, list(range(len(terms.variables))))
         rows, response, label = table.index[complete], columns[0], terms.variables[0].label
@@ -39,7 +39,7 @@ class LinearModel:
         if rows.empty:
             raise ValueError("data must have a row with no missing value in the formula's columns")
 
-        self._design = Design(terms, columns)
+        self._design = Coding(terms, columns)
         x, names = self._design.matrix(columns, len(rows))
         y = response.values
         require_no_infinity(x, names, rows)
@@ -76,7 +76,7 @@ class LinearModel:
         """
         if newdata is None:
             return self.fitted_values.copy()
-        table = Table(newdata, "newdata")
+        table = Columns(newdata, "newdata")
         if not self._design.used and table.names:
             table.column(table.names[0])  # Only for the number of rows.
         columns, complete = complete_rows(table, self._design.terms, self._design.used)

@@ -2,16 +2,13 @@
 
 import warnings
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy.special import fdtrc
 
 from pysdr.arrays import Floats
-
-if TYPE_CHECKING:
-    from pysdr.linear.model import LinearModel
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -61,9 +58,7 @@ class Summary:
         return "\n".join(lines)
 
 
-def summarise(
-    model: "LinearModel", fit: Any, kept: list[int], units: Floats, intercept: bool
-) -> Summary:
+def summarise(model: Any, fit: Any, kept: list[int], units: Floats, intercept: bool) -> Summary:
     """Collect the numbers from statsmodels' ``fit`` of the ``kept`` columns, in these ``units``."""
     fitted = model.fitted_values.to_numpy()
     df, model_df = len(fitted) - len(kept), len(kept) - intercept

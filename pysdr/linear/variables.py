@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from pysdr.linear.frame import Column, Numeric, Table, number_label, quoted, to_factor
+from pysdr.linear.frame import Column, Columns, Numeric, number_label, quoted, to_factor
 
 SUPPORTED = "+ - : * . 0 1, I(), log(), exp(), sqrt() and factor()"
 
@@ -64,7 +64,7 @@ class Variable(NamedTuple):
             label, source = label + shown, f"{source} {code}"
         return cls(label, tuple(columns), source.strip())
 
-    def evaluate(self, table: Table) -> Column:
+    def evaluate(self, table: Columns) -> Column:
         """Compute the variable. The tree is walked, never run, so a formula cannot run code."""
         if self.source == "_0":
             return table.column(self.columns[0])
@@ -76,7 +76,7 @@ class Variable(NamedTuple):
             raise ValueError(f"formula has a term that uses no column: {self.label}")
         return self._value(tree, table)
 
-    def _value(self, node: ast.expr, table: Table) -> Column:
+    def _value(self, node: ast.expr, table: Columns) -> Column:
         match node:
             case ast.Name(id=name) if name.startswith("_"):
                 return table.column(self.columns[int(name[1:])])
@@ -94,7 +94,9 @@ class Variable(NamedTuple):
                 return self._apply(_OPERATORS[type(sign)], [operand], table)
         raise ValueError(f"formula has a term that cannot be read: {self.label}")
 
-    def _apply(self, function: Callable[..., Any], nodes: list[ast.expr], table: Table) -> Numeric:
+    def _apply(
+        self, function: Callable[..., Any], nodes: list[ast.expr], table: Columns
+    ) -> Numeric:
         operands = []
         for node in nodes:
             value = self._value(node, table)

@@ -1,6 +1,5 @@
 """``myknn``: regression on the k nearest neighbours."""
 
-import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -8,7 +7,8 @@ from numpy.typing import ArrayLike
 
 from pysdr.arrays import Floats, Ints
 from pysdr.inputs.labels import column_labels, require_same_rows
-from pysdr.inputs.numeric import as_matrix, as_new_rows, as_vector, require_finite
+from pysdr.inputs.naming import naming
+from pysdr.inputs.numeric import as_matrix, as_new_rows, as_vector
 from pysdr.inputs.scalars import as_count
 from pysdr.neighbours.ranking import choose_among
 from pysdr.neighbours.search import search
@@ -45,13 +45,12 @@ def myknn(xtest: ArrayLike, xtrain: ArrayLike, ytrain: ArrayLike, k: int) -> Flo
     k = as_count(k, "k")
     if k > n:
         raise ValueError(f"k must be at most the {n} rows of xtrain; got {k}")
-    predictions: Floats = neighbour_means(test, train, y, [k], original=xtrain)[0]
+    with naming(xtrain, "xtrain"):
+        predictions: Floats = neighbour_means(test, train, y, [k])[0]
     return predictions
 
 
-def neighbour_means(
-    test: Floats, train: Floats, y: Floats, ks: Sequence[int], original: object = None
-) -> Floats:
+def neighbour_means(test: Floats, train: Floats, y: Floats, ks: Sequence[int]) -> Floats:
     """Return the predictions for each k, (len(ks), m), from one search."""
     means, most = np.empty((len(ks), len(test))), max(ks)
     low, high = float(y.min()), float(y.max())
@@ -66,18 +65,6 @@ def neighbour_means(
             # Adding in row order makes even the rounding the same whichever search was used.
             row[queries] = terms.take(np.sort(neighbours[:, :k])).sum(axis=1) / (k * unit)
 
-    search(test, train, most, average, lambda: _size_bound(test, train, original))
+    search(test, train, most, average)
     # Rounding can carry a mean of equal values past them.
     return means.clip(low, high, out=means)
-
-
-def _size_bound(test: Floats, train: Floats, original: object) -> float:
-    """Bound every value's size. Refuse missing values, and units in which distances all tie."""
-    squares = sum(float(np.einsum("ij,ij", rows, rows)) for rows in (test, train))
-    if not 1e-270 < squares < 1e300 and (test.any() or train.any()):
-        require_finite(train, original, "xtrain")
-        raise ValueError(
-            "xtest and xtrain must have squared distances that fit in float64; the largest value "
-            f"is {max(np.abs(test).max(), np.abs(train).max()):.3g}. Rescale both by one factor"
-        )
-    return math.sqrt(squares)

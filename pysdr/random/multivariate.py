@@ -8,7 +8,7 @@ from pysdr.inputs.labels import column_labels, require_same_order, row_labels
 from pysdr.inputs.memory import require_memory
 from pysdr.inputs.numeric import as_matrix, as_vector
 from pysdr.inputs.scalars import as_count
-from pysdr.random.stream import STREAM
+from pysdr.random.stream import current_stream
 
 
 def mvrnorm(n: int, mu: ArrayLike, Sigma: ArrayLike) -> Floats:
@@ -38,7 +38,7 @@ def mvrnorm(n: int, mu: ArrayLike, Sigma: ArrayLike) -> Floats:
     array([[1.25290762, 9.81635668]])
     """
     n, mean, roots, vectors = _checked(n, mu, Sigma, ("mu", "Sigma"))
-    draws: Floats = STREAM.normals(n * len(mean)).reshape(-1, n).T @ (vectors * roots).T
+    draws: Floats = current_stream().normals(n * len(mean)).reshape(-1, n).T @ (vectors * roots).T
     draws += mean
     return draws
 
@@ -65,7 +65,9 @@ def rmvnorm(n: int, mean: ArrayLike, sigma: ArrayLike) -> Floats:
     array([[-1.25290762, 10.18364332]])
     """
     n, centre, roots, vectors = _checked(n, mean, sigma, ("mean", "sigma"))
-    draws: Floats = STREAM.normals(n * len(centre)).reshape(n, -1) @ (vectors * roots @ vectors.T)
+    draws: Floats = current_stream().normals(n * len(centre)).reshape(n, -1) @ (
+        vectors * roots @ vectors.T
+    )
     draws += centre
     return draws
 

@@ -6,10 +6,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from pysdr.arrays import Ints
-from pysdr.inputs.labels import is_series
+from pysdr.inputs.frames import is_series
 from pysdr.inputs.memory import require_memory
 from pysdr.inputs.scalars import as_count, as_flag, as_number, plain
-from pysdr.random.stream import STREAM, Stream
+from pysdr.random.stream import Stream, current_stream
 
 _LARGEST_POPULATION = 4_500_000_000_000_000  # R's limit.
 _MOST_ATTEMPTS = 2**15
@@ -48,8 +48,9 @@ def sample(x: ArrayLike, size: float | None = None, replace: bool = False) -> An
             f"got {count}"
         )
     require_memory((3 if replace else 16) * count, f"size = {count:,}")
-    with STREAM.lock:
-        picks = (with_replacement if replace else without_replacement)(STREAM, m, count)
+    stream = current_stream()
+    with stream.lock:
+        picks = (with_replacement if replace else without_replacement)(stream, m, count)
     return picks + 1 if items is None else items.take(picks)
 
 

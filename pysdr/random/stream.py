@@ -1,21 +1,24 @@
 """R's default random stream: MT19937, its seeding, and words turned into variates."""
 
+import os
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import Any
 
 import numpy as np
 
 from pysdr.arrays import Floats, Ints
 from pysdr.inputs.scalars import as_count, as_option
+from pysdr.random.quantile import normal_quantile
 from pysdr.threads import in_order, pieces
 
 LARGEST_SEED = 2**31 - 1
 
 # What R's uniform is, in units of 2**-32, when the generator puts out 0.
 _NUDGE = 0.5 * 2**32 / (2**32 - 1)
-_PIECE = 2**16
+_PIECE = 2**15  # Few enough values to stay in the processor's cache.
 
 
 class Stream:
@@ -75,15 +78,14 @@ class Stream:
 
 def to_normals(words: Ints, out: Floats | None = None) -> Floats:
     """Turn each pair of words into a normal: the quantile of 27 + 32 random bits."""
-    from scipy.special import ndtri
-
-    uniforms: Floats = np.maximum(words[1::2], _NUDGE, out=out)
-    leading = words[::2] >> 5
-    leading <<= 32
-    uniforms += leading
-    uniforms *= 2.0**-59
-    ndtri(uniforms, out=uniforms)
-    return uniforms
+    normals = np.empty(len(words) // 2) if out is None else out
+    for piece in pieces(len(normals), _PIECE):
+        pairs = words[2 * piece.start : 2 * piece.stop]
+        p = np.maximum(pairs[1::2], _NUDGE, out=normals[piece])
+        p += pairs[::2] >> 5 << 32
+        p *= 2.0**-59
+        normals[piece] = normal_quantile(p)
+    return normals
 
 
 def as_seed(seed: object) -> int:
@@ -91,8 +93,36 @@ def as_seed(seed: object) -> int:
     return as_count(seed, "seed", least=-LARGEST_SEED, most=LARGEST_SEED)
 
 
-# The one stream that every public function shares, as R's functions share `.Random.seed`.
-STREAM = Stream()
+# The stream that every public function shares, as R's functions share `.Random.seed`.
+_shared = Stream()
+_borrowed: ContextVar[Stream | None] = ContextVar("stream", default=None)
+
+
+def current_stream() -> Stream:
+    """The stream that a public function draws from."""
+    return _borrowed.get() or _shared
+
+
+@contextmanager
+def drawing_from(stream: Stream) -> Iterator[None]:
+    """Make this thread's public functions use ``stream`` for a while."""
+    token = _borrowed.set(stream)
+    try:
+        yield
+    finally:
+        _borrowed.reset(token)
+
+
+def _start_afresh() -> None:
+    """Give a forked child draws of its own, and locks that no vanished thread can hold."""
+    global _shared
+    rounding, _shared = _shared.rounding, Stream()
+    _shared.rounding = rounding
+    _borrowed.set(None)
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_start_afresh)
 
 
 def set_seed(seed: int | None, sample_kind: str = "Rejection") -> None:
@@ -113,4 +143,4 @@ def set_seed(seed: int | None, sample_kind: str = "Rejection") -> None:
     array([0.26550866])
     """
     kind = as_option(sample_kind, "sample_kind", ("Rejection", "Rounding"))
-    STREAM.restart(None if seed is None else as_seed(seed), rounding=kind == "Rounding")
+    current_stream().restart(None if seed is None else as_seed(seed), rounding=kind == "Rounding")

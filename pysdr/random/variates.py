@@ -11,7 +11,7 @@ from pysdr.arrays import Floats
 from pysdr.inputs.memory import require_memory
 from pysdr.inputs.numeric import as_vector
 from pysdr.inputs.scalars import as_count, as_number
-from pysdr.random.stream import STREAM
+from pysdr.random.stream import current_stream
 
 # A plain number is kept as one, since a loop of single draws would spend its time on arrays.
 Parameter: TypeAlias = float | Floats
@@ -46,7 +46,7 @@ def runif(n: float, min: ArrayLike = 0, max: ArrayLike = 1) -> Floats:
             "max must be at least min, and a finite distance from it; "
             f"got min = {lows[0]} and max = {highs[0]}"
         )
-    return _located(STREAM.uniforms, n, low, high - low)
+    return _located(current_stream().uniforms, n, low, high - low)
 
 
 def rnorm(n: float, mean: ArrayLike = 0, sd: ArrayLike = 1) -> Floats:
@@ -73,7 +73,7 @@ def rnorm(n: float, mean: ArrayLike = 0, sd: ArrayLike = 1) -> Floats:
     n, centre, spread = _recycled(n, mean=mean, sd=sd)
     if np.count_nonzero(spread < 0):
         raise ValueError(f"sd must be at least 0; got {np.min(spread)}")
-    return _located(STREAM.normals, n, centre, spread)
+    return _located(current_stream().normals, n, centre, spread)
 
 
 def _recycled(n: object, **parameters: ArrayLike) -> tuple[int, Parameter, Parameter]:

@@ -8,12 +8,14 @@ from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from pysdr.arrays import Floats
-from pysdr.inputs.labels import is_frame
+from pysdr.inputs.frames import in_pandas, is_frame
+from pysdr.inputs.naming import naming
 from pysdr.inputs.numeric import as_matrix
-from pysdr.inputs.scalars import as_count, as_option
-from pysdr.reduction.directions import prepare, reduce, warn_of_tie
+from pysdr.inputs.regression import as_regression
+from pysdr.inputs.scalars import as_count
+from pysdr.reduction.estimate import warn_of_tie
 from pysdr.reduction.fit import direction_names
-from pysdr.reduction.methods import METHODS
+from pysdr.reduction.methods import as_method
 
 
 class SDRTransformer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
@@ -47,13 +49,16 @@ class SDRTransformer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Find the directions."""
-        method = METHODS[as_option(self.method, "method", METHODS)]
         d = None if self.d is None else as_count(self.d, "d")
-        reduction = reduce(*prepare(self._validated(X, y), y, self.H), method, d, original=X)
-        warn_of_tie(reduction.first_tie())
-        self.directions_ = reduction.basis()
-        self.eigenvalues_ = reduction.eigenvalues()
-        self.mean_ = reduction.kernel.z.centre[0].copy()
+        rows, response = as_regression(self._validated(X, y), y)
+        method = as_method(self.method, self.H, classes=response.classes is not None)
+        method.check(rows.shape[0], rows.shape[1], d)
+        with naming(X, "X"):
+            estimate = method.fit(rows, response, d)
+        warn_of_tie(estimate.first_tie())
+        self.directions_ = estimate.directions
+        self.eigenvalues_ = estimate.eigenvalues()
+        self.mean_ = estimate.centre[0]
         return self
 
     def transform(self, X: ArrayLike) -> Floats:
@@ -74,6 +79,7 @@ class SDRTransformer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
 
         pysdr's checks do the rest, since they name a bad column and refuse categories.
         """
+        X = in_pandas(X)
         options = {"skip_check_array": is_frame(X), "ensure_min_samples": 1 + len(y)}
         checked = validate_data(self, X, *y, reset=bool(y), **options)
         return checked[0] if y else checked

@@ -6,13 +6,16 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from pysdr.arrays import Floats
-from pysdr.inputs.labels import column_labels, is_series, row_labels
+from pysdr.inputs.frames import in_pandas, is_series, like
+from pysdr.inputs.labels import column_labels, row_labels
+from pysdr.inputs.naming import naming
 from pysdr.inputs.numeric import as_new_rows
-from pysdr.inputs.scalars import as_count, as_number, as_option
+from pysdr.inputs.regression import as_regression
+from pysdr.inputs.response import Response
+from pysdr.inputs.scalars import as_count, as_number
 from pysdr.reduction.dimension import DEFAULT_PERMUTATIONS, dimension_tests
-from pysdr.reduction.directions import Reduction, prepare, reduce, warn_of_tie
-from pysdr.reduction.methods import METHODS
-from pysdr.reduction.slicing import Slices
+from pysdr.reduction.estimate import Estimate, warn_of_tie
+from pysdr.reduction.methods import as_method
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -31,14 +34,17 @@ class SDRFit:
         Scaled and signed as `sdr`'s; labelled if x was.
     """
 
-    def __init__(self, method: str, x: Floats, reduction: Reduction, labels: Any, y: Any) -> None:
-        self.method = method
-        self._x, self._reduction, self._basis = x, reduction, reduction.basis()
-        self._labels, self._response = labels, "y" if y is None else y
+    def __init__(
+        self, method: Any, x: Floats, y: Response, estimate: Estimate, labels: Any, name: Any
+    ) -> None:
+        self.method: str = method.name
+        self._method, self._x, self._y, self._estimate = method, x, y, estimate
+        self._basis = estimate.directions
+        self._labels, self._response = labels, "y" if name is None else name
 
     @property
     def eigenvalues(self) -> Floats:
-        return self._reduction.eigenvalues()
+        return self._estimate.eigenvalues()
 
     @property
     def directions(self) -> Any:
@@ -51,8 +57,8 @@ class SDRFit:
         """
         p, rank = self._basis.shape
         matrix = as_new_rows(x, "x", p, self._labels, "the fit")
-        rows: Any = [x.name or 0] if is_series(x) and p > 1 else row_labels(x)
-        return self._labelled(self._scores(matrix, as_count(d, "d", most=rank)), rows)
+        rows: Any = [x.name or 0] if is_series(x) and p > 1 else row_labels(in_pandas(x))
+        return like(x, self._labelled(self._scores(matrix, as_count(d, "d", most=rank)), rows))
 
     def test(self, permutations: int | None = None) -> "pd.DataFrame":
         """Test "there are d directions" against "there are more", for each d that can be tested.
@@ -68,7 +74,9 @@ class SDRFit:
         DataFrame
             With columns ``d``, ``statistic``, ``df`` (missing with permutations) and ``p_value``.
         """
-        return dimension_tests(self._x, self._reduction, self._permutations(permutations))
+        return dimension_tests(
+            self._method, self._x, self._estimate, self._permutations(permutations)
+        )
 
     def select_d(self, alpha: float = 0.05, permutations: int | None = None) -> int:
         """Return the first d that `test` does not reject at level `alpha`, or else the largest."""
@@ -88,23 +96,24 @@ class SDRFit:
         from pysdr.reduction.plot import plot_fit
 
         scores = self._scores(self._x, min(2, len(self.eigenvalues)))
-        return plot_fit(self._reduction.kernel, self.eigenvalues, scores, self._response)
+        return plot_fit(self._method.title, self.eigenvalues, scores, self._y, self._response)
 
     def __repr__(self) -> str:
-        kernel, shown = self._reduction.kernel, min(4, len(self.eigenvalues))
-        z, sizes = kernel.z, kernel.z.slices.layout.sizes
-        labels = [f"x{j}" for j in range(z.p)] if self._labels is None else self._labels
+        (n, p), shown = self._x.shape, min(4, len(self.eigenvalues))
+        sizes = self._estimate.slices.sizes
+        labels = [f"x{j}" for j in range(p)] if self._labels is None else self._labels
         table = self._labelled(
             np.vstack((self._basis[:, :shown], self.eigenvalues[:shown])), [*labels, "Eigenvalue"]
         )
         *directions, eigenvalues = table.to_string(float_format="{:.4g}".format).splitlines()
         tests = "test() gives permutation tests."
-        if kernel.degrees_of_freedom(0) is not None:
+        if self._method.degrees_of_freedom(1, 2, 0) is not None:
             tests = self.test().head(shown).to_string(index=False, float_format="{:.4g}".format)
         return "\n".join(
             (
-                f"{kernel.title}: n = {z.n}, p = {z.p}",
-                f"{len(sizes)} slices of {sizes.min():.0f} to {sizes.max():.0f} rows",
+                f"{self._method.title}: n = {n}, p = {p}",
+                *[f"{len(sizes)} slices of {sizes.min():.0f} to {sizes.max():.0f} rows"]
+                * (self._method.slice_count(n, p) is not None),
                 f"\nDirections ({shown} of {len(self.eigenvalues)}):",
                 *directions,
                 f"\n{eigenvalues}",
@@ -113,12 +122,12 @@ class SDRFit:
         )
 
     def _scores(self, x: Floats, d: int) -> Floats:
-        return (x - self._reduction.kernel.z.centre) @ self._basis[:, :d]
+        return (x - self._estimate.centre) @ self._basis[:, :d]
 
     def _permutations(self, permutations: object) -> int | None:
         if permutations is not None:
             return as_count(permutations, "permutations")
-        has_limit = self._reduction.kernel.degrees_of_freedom(0) is not None
+        has_limit = self._method.degrees_of_freedom(1, 2, 0) is not None
         return None if has_limit else DEFAULT_PERMUTATIONS
 
     @staticmethod
@@ -154,13 +163,15 @@ def sdr_fit(x: ArrayLike, y: ArrayLike, H: int = 10, method: str = "sir") -> SDR
     >>> sdr_fit(x, y).select_d()
     2
     """
-    method = as_option(method, "method", METHODS)
-    rows, slices = prepare(x, y, H)
+    rows, response = as_regression(x, y)
+    chosen = as_method(method, H, classes=response.classes is not None)
+    chosen.check(rows.shape[0], rows.shape[1])
     # Copies, so that a later change to the caller's data cannot change the tests.
-    matrix, slices = rows[..., :, :].copy("K"), Slices(slices.y.copy(), *slices[1:])
-    reduction = reduce(matrix, slices, METHODS[method], None, original=x)
-    warn_of_tie(reduction.first_tie())
-    return SDRFit(method, matrix, reduction, _names(x), getattr(y, "name", None))
+    matrix, response = rows[..., :, :].copy("K"), response._replace(values=response.values.copy())
+    with naming(x, "x"):
+        estimate = chosen.fit(matrix, response, None)
+    warn_of_tie(estimate.first_tie())
+    return SDRFit(chosen, matrix, response, estimate, _names(x), getattr(y, "name", None))
 
 
 def direction_names(d: int) -> list[str]:

@@ -7,19 +7,20 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from pysdr.arrays import Floats
-from pysdr.reduction.methods import Kernel
+from pysdr.inputs.response import Response
+from pysdr.plotting import new_figure, opacity
 
 _MOST_IN_LEGEND = 20
 
 
-def plot_fit(kernel: Kernel, eigenvalues: Floats, scores: Floats, response: object) -> Figure:
+def plot_fit(
+    title: str, eigenvalues: Floats, scores: Floats, values: Response, response: object
+) -> Figure:
     """Draw the eigenvalues, then a numeric y against each score, or the scores by class."""
-    y, classes = kernel.z.slices.y, kernel.z.slices.classes
+    y, classes = values
     count = 1 + scores.shape[1] if classes is None else 2
-    # A name such as "cost in $ or $k" is text, not TeX.
-    with plt.rc_context({"text.parse_math": False, "text.usetex": False}):
-        figure = plt.figure(figsize=(3.6 * count + 2 * bool(classes), 3.6), layout="constrained")
-        figure.suptitle(kernel.title)
+    with new_figure(3.6 * count + 2 * bool(classes), 3.6) as figure:
+        figure.suptitle(title)
         first, *others = figure.subplots(1, count)
         first.axhline(0, color="0.8", linewidth=1)
         first.plot(np.arange(1, len(eigenvalues) + 1), eigenvalues, "o-")
@@ -27,7 +28,7 @@ def plot_fit(kernel: Kernel, eigenvalues: Floats, scores: Floats, response: obje
         first.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
         if classes is None:
             for k, axes in enumerate(others):
-                axes.plot(scores[:, k], y, ".", alpha=_opacity(len(y)))
+                axes.plot(scores[:, k], y, ".", alpha=opacity(len(y)))
                 axes.set(xlabel=f"Dir{k + 1}", ylabel=str(response))
         else:
             _by_class(others[0], scores, y, [str(label) for label in classes], str(response))
@@ -38,7 +39,7 @@ def _by_class(axes: Axes, scores: Floats, y: Floats, classes: list[str], respons
     colours = plt.colormaps["tab10" if len(classes) <= 10 else "tab20"]
     if scores.shape[1] > 1:
         points = axes.scatter(
-            scores[:, 0], scores[:, 1], s=14, c=colours(y % colours.N), alpha=_opacity(len(y))
+            scores[:, 0], scores[:, 1], s=14, c=colours(y % colours.N), alpha=opacity(len(y))
         )
         points.set_linewidth(0)
         axes.set(xlabel="Dir1", ylabel="Dir2")
@@ -61,7 +62,3 @@ def _by_class(axes: Axes, scores: Floats, y: Floats, classes: list[str], respons
         # Set afterwards, because a legend skips labels that start with an underscore.
         for text, label in zip(legend.get_texts(), classes, strict=True):
             text.set_text(label)
-
-
-def _opacity(n: int) -> float:
-    return float(np.clip(15 / np.sqrt(n), 0.05, 0.8))

@@ -3,9 +3,11 @@
 from numpy.typing import ArrayLike
 
 from pysdr.arrays import Floats
+from pysdr.inputs.naming import naming
+from pysdr.inputs.regression import as_regression
 from pysdr.inputs.scalars import REQUIRED, as_count, require
-from pysdr.reduction.directions import prepare, reduce, warn_of_tie
-from pysdr.reduction.methods import SIR
+from pysdr.reduction.estimate import warn_of_tie
+from pysdr.reduction.methods.sir import SIR, sir
 
 
 def sdr(x: ArrayLike, y: ArrayLike, H: int = 10, d: int = REQUIRED) -> Floats:
@@ -40,6 +42,10 @@ def sdr(x: ArrayLike, y: ArrayLike, H: int = 10, d: int = REQUIRED) -> Floats:
     """
     require(d, "d", "sdr")
     d = as_count(d, "d")
-    reduction = reduce(*prepare(x, y, H), SIR, d, original=x)
-    warn_of_tie(reduction.first_tie())
-    return reduction.basis()
+    matrix, response = as_regression(x, y)
+    H = as_count(H, "H", least=2 if response.classes is None else 1)
+    SIR(H).check(matrix.shape[0], matrix.shape[1])
+    with naming(x, "x"):
+        estimate = sir(matrix, response, H, d)
+    warn_of_tie(estimate.first_tie())
+    return estimate.directions

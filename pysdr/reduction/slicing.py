@@ -1,4 +1,4 @@
-"""Cut a response into slices."""
+"""Step 2: cut a response into slices."""
 
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -9,73 +9,71 @@ from numpy.typing import NDArray
 from pysdr.arrays import Floats, Ints
 from pysdr.inputs.response import Response
 
-
-class Layout(NamedTuple):
-    """Where h slices lie among the rows, once these are sorted by y."""
-
-    starts: Ints
-    # Columns, (h, 1), to weight a row of each slice with.
-    sizes: Floats
-    root_shares: Floats
-    # Rows, (1, h). Times the slice means, they give the mean; and, for centred values, their
-    # covariance with the slice number over h.
-    shares: Floats
-    trend: Floats
-
-    @classmethod
-    def from_edges(cls, edges: Ints) -> "Layout":
-        """Build it from the h + 1 positions that bound the slices."""
-        sizes = np.subtract(edges[1:, None], edges[:-1, None], dtype=np.float64)
-        shares, h = sizes.T / float(edges[-1]), len(sizes)
-        return cls(edges[:-1], sizes, np.sqrt(shares.T), shares, shares * (np.arange(h) / h))
+USUAL_H = 10
 
 
 class Slices(NamedTuple):
-    """A response of shape (..., n), the same in order, where its slices lie, and any classes."""
+    """h slices of a response ``y``, (..., n). Every response of a batch has the same sizes.
+
+    A row lies in the last slice whose lowest value, in ``floors`` (..., h), its y reaches.
+    ``sizes`` and ``shares`` are columns, (h, 1), to weight a row for each slice with.
+    """
 
     y: NDArray[Any]
-    ordered: NDArray[Any]
-    layout: Layout
-    classes: list[Any] | None
+    floors: NDArray[Any]
+    sizes: Floats
+    shares: Floats
+
+    @property
+    def h(self) -> int:
+        return len(self.sizes)
+
+    def numbers(self) -> Ints:
+        """Each row's slice, from 0."""
+        return self.floors.searchsorted(self.y, "right") - 1
 
 
 class TiedBatchError(ValueError):
-    """A batch has ties, so its responses may not share one layout; slice them one at a time."""
+    """A batch has ties, so its slices may differ in size; slice its responses one at a time."""
 
 
 def slice_response(response: Response, H: int) -> Slices:
     """Give each class, or each of few values, a slice; cut other numbers into H by rank."""
     y, classes = response
-    n = y.shape[-1]
-    ordered = y.copy()
-    ordered.sort()
+    n, ordered = y.shape[-1], np.sort(y)
     rises = ordered[..., 1:] != ordered[..., :-1]
     steps = np.count_nonzero(rises)
     if steps == rises.size and classes is None and n > 1:
-        layout = _untied_layout(n, min(H, n))
+        starts, sizes, shares = _equal_slices(n, min(H, n))
     elif y.ndim > 1:
         raise TiedBatchError
-    elif steps == 0:
-        value = y[0].item() if classes is None else classes[y[0]]
-        raise ValueError(f"y must vary, but it is constant: every value is {value!r}")
-    elif classes is not None and steps + 1 > n / 2:
-        raise ValueError(
-            f"y has {steps + 1} distinct labels in {n} rows, and at most n/2 can be classes. "
-            "Is it an ID, or numbers read as text?"
-        )
     elif classes is not None or steps < H:
-        layout = Layout.from_edges(np.concatenate(([0], rises.nonzero()[0] + 1, [n])))
+        starts, sizes, shares = _between(np.concatenate(([0], rises.nonzero()[0] + 1, [n])))
     else:
-        layout = _tied_layout(ordered, H)
-    return Slices(y, ordered, layout, classes)
+        starts, sizes, shares = _between(_tied_edges(ordered, H))
+    return Slices(y, ordered.take(starts, axis=-1), sizes, shares)
+
+
+def require_filled(h: int, n: int) -> None:
+    if h >= n:
+        raise ValueError(
+            f"every slice has one row, so the slices say nothing about x; "
+            f"H must be below n = {n}, and H = {max(n // 5, 2)} or less is usual"
+        )
+
+
+def _between(edges: Ints) -> tuple[Ints, Floats, Floats]:
+    """The starts, sizes and shares of the slices that these h + 1 positions bound."""
+    sizes = np.subtract(edges[1:, None], edges[:-1, None], dtype=np.float64)
+    return edges[:-1], sizes, sizes / float(edges[-1])
 
 
 @lru_cache(maxsize=8)
-def _untied_layout(n: int, H: int) -> Layout:
-    return Layout.from_edges(np.arange(H + 1) * n // H)
+def _equal_slices(n: int, H: int) -> tuple[Ints, Floats, Floats]:
+    return _between(np.arange(H + 1) * n // H)
 
 
-def _tied_layout(ordered: NDArray[Any], H: int) -> Layout:
+def _tied_edges(ordered: NDArray[Any], H: int) -> Ints:
     """Slice at ``ceiling(rank * H / n)``, where equal values share their average rank.
 
     Only the run of equal values that lies on a cut is in doubt, and it goes whole to one side.
@@ -85,4 +83,4 @@ def _tied_layout(ordered: NDArray[Any], H: int) -> Layout:
     on_cut = ordered[np.maximum(cuts // H - 1, 0)]
     before, through = ordered.searchsorted(on_cut, "left"), ordered.searchsorted(on_cut, "right")
     edges = np.where((before + 1 + through) * H <= 2 * cuts, through, before)
-    return Layout.from_edges(np.concatenate(([0], edges[1:][edges[1:] > edges[:-1]])))
+    return np.concatenate(([0], edges[1:][edges[1:] > edges[:-1]]))

@@ -3,10 +3,12 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pysdr.arrays import Floats, Ints
-from pysdr.inputs.labels import column_name, require_same_order, row_labels
+from pysdr.arrays import Floats
+from pysdr.errors import ColumnError
+from pysdr.inputs.labels import require_same_order, row_labels
+from pysdr.inputs.naming import naming
 from pysdr.inputs.numeric import as_matrix
-from pysdr.linalg import RANK_TOLERANCE, column_lengths, qr_r
+from pysdr.linalg import first_dependent, qr_r
 
 
 def trcor(v1: ArrayLike, v2: ArrayLike) -> float:
@@ -35,7 +37,11 @@ def trcor(v1: ArrayLike, v2: ArrayLike) -> float:
             f"v1 and v2 must have the same number of rows; got {len(first)} and {len(second)}"
         )
     require_same_order(row_labels(v1), row_labels(v2), "v1 and v2")
-    return float(trace_correlation(_span(first, v1, "v1"), _span(second, v2, "v2")))
+    with naming(v1, "v1"):
+        first = _span(first, "v1")
+    with naming(v2, "v2"):
+        second = _span(second, "v2")
+    return float(trace_correlation(first, second))
 
 
 def trace_correlation(first: Floats, second: Floats) -> Floats:
@@ -45,7 +51,7 @@ def trace_correlation(first: Floats, second: Floats) -> Floats:
     return correlation
 
 
-def _span(matrix: Floats, original: object, name: str) -> Floats:
+def _span(matrix: Floats, name: str) -> Floats:
     """Return an orthonormal basis for the columns, which must be independent."""
     rule = f"{name} must have linearly independent columns"
     p, k = matrix.shape
@@ -53,18 +59,13 @@ def _span(matrix: Floats, original: object, name: str) -> Floats:
         raise ValueError(f"{rule}; got {k} columns of length {p}")
     matrix = np.ldexp(matrix, -np.frexp(np.abs(matrix).max(axis=0))[1])  # Nothing can overflow.
     basis, factor = np.linalg.qr(matrix)
-    if _dependent(factor).size:
+    if first_dependent(factor) is not None:
         # Directions for x in mixed units have rows of very different sizes, and look dependent
         # when they are not. Judge with the rows levelled; QR is accurate if large rows come first.
         sizes = np.abs(matrix).max(axis=1)
-        levelled = matrix / np.where(sizes > 0, sizes, 1)[:, None]
-        for column in _dependent(qr_r(levelled)):
-            where = column_name(original, column)
-            raise ValueError(f"{rule}; {where} is zero or a combination of earlier ones")
+        column = first_dependent(qr_r(matrix / np.where(sizes > 0, sizes, 1)[:, None]))
+        if column is not None:
+            raise ColumnError(rule + "; {} is zero or a combination of earlier ones", column)
         order = np.argsort(-sizes)
         basis[order] = np.linalg.qr(matrix[order])[0]
     return basis
-
-
-def _dependent(factor: Floats) -> Ints:
-    return np.flatnonzero(np.abs(factor.diagonal()) <= RANK_TOLERANCE * column_lengths(factor))

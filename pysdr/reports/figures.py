@@ -1,8 +1,10 @@
 """The reports' figures. Margins are fixed, as automatic layout would draw each one twice."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
+import matplotlib
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -21,6 +23,15 @@ _SETTINGS = {
 }
 
 
+@contextmanager
+def _standard_style() -> Iterator[None]:
+    """A report looks the same whatever the user's matplotlibrc says."""
+    with matplotlib.rc_context():
+        matplotlib.rcdefaults()
+        yield
+
+
+@_standard_style()
 def slice_means(path: Path, samples: Sequence[tuple[Floats, Floats]], H: int) -> None:
     """For each model, y against X1 with the slice means."""
     figure, panels = _figure(1, 3, height=3.2)
@@ -36,6 +47,7 @@ def slice_means(path: Path, samples: Sequence[tuple[Floats, Floats]], H: int) ->
     _save(figure, path)
 
 
+@_standard_style()
 def accuracy(
     path: Path, tables: Sequence[tuple[str, Sequence[str], Mapping[str, Sequence[Floats]]]]
 ) -> None:
@@ -60,6 +72,7 @@ def accuracy(
     _save(figure, path)
 
 
+@_standard_style()
 def knn_error(path: Path, ks: Sequence[int], errors: Sequence[float], linear: float) -> None:
     """KNN's test error against k, beside the linear model's."""
     figure, (axes,) = _figure(1, 1, height=3.8)
@@ -70,6 +83,7 @@ def knn_error(path: Path, ks: Sequence[int], errors: Sequence[float], linear: fl
     _save(figure, path)
 
 
+@_standard_style()
 def convergence(path: Path, runs: Mapping[str, tuple[Ints, Floats]]) -> None:
     """For each run of gradient descent, its distance from least squares against the step."""
     figure, (axes,) = _figure(1, 1, height=3.8)

@@ -88,7 +88,7 @@ def _scaled(x: Floats, y: Floats) -> dict[str, Any]:
         "lm": exact,
         "run": run,
         "gap": _gap(run.coefficients, exact),
-        "eigenvalues": spectrum(x, y, x).values,
+        "eigenvalues": spectrum(x, y).values,
         "by_maxitr": [
             (limit, short.iterations, _gap(short.coefficients, exact), short.loss[-1])
             for limit in limits
@@ -101,7 +101,7 @@ def _scaled(x: Floats, y: Floats) -> dict[str, Any]:
 def _unscaled(x: Floats, y: Floats, scaled: dict[str, Any]) -> dict[str, Any]:
     exact = np.asarray(lm("y ~ x", {"x": x, "y": y}).coefficients, np.float64)
     design = np.column_stack((np.ones(len(x)), x))
-    eigenvalues = spectrum(design, y, design).values
+    eigenvalues = spectrum(design, y).values
     delta = float(f"{0.96 * 2 / eigenvalues[0]:.1g}")
     run = descend(design, y, delta, _EPSILON, 10**9)
 

@@ -2,12 +2,13 @@
 
 import errno
 import os
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
+from uuid import uuid4
 
 if TYPE_CHECKING:
     from jinja2 import Environment
@@ -19,16 +20,22 @@ def staging(folder: Path) -> Iterator[Path]:
 
     Making it first shows that ``folder`` is writable before any work is done.
     """
-    if folder.is_file():
-        raise NotADirectoryError(errno.ENOTDIR, "it is a file, not a folder")
-    folder.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(prefix=".pysdr-", dir=folder) as scratch:
-        yield Path(scratch)
-        moves = {path: folder / path.name for path in Path(scratch).iterdir()}
+    # A temporary folder is private, and on Windows its files would stay so after they move.
+    scratch = folder / f".pysdr-{uuid4().hex}"
+    try:
+        if folder.is_file():
+            raise NotADirectoryError(errno.ENOTDIR, "it is a file, not a folder")
+        scratch.mkdir(parents=True)
+        yield scratch
+        moves = {path: folder / path.name for path in scratch.iterdir()}
         for target in filter(os.path.isdir, moves.values()):
             raise IsADirectoryError(errno.EISDIR, f"{target.name} is a folder")
         for path, target in moves.items():
             path.replace(target)
+    except OSError as error:
+        raise OSError(f"cannot write to {folder}: {error.strerror or error}") from None
+    finally:
+        shutil.rmtree(scratch, ignore_errors=True)
 
 
 def render(template: str, **values: object) -> str:

@@ -8,9 +8,7 @@ from typing import Any
 from pysdr.arrays import Floats
 from pysdr.inputs.response import Response
 from pysdr.random.stream import Stream
-from pysdr.reduction.directions import reduce
-from pysdr.reduction.methods import METHODS, SIR
-from pysdr.reduction.slicing import slice_response
+from pysdr.reduction.methods import METHODS
 from pysdr.reports.evidence import LEVEL, change, leaders
 from pysdr.reports.output import render, write
 from pysdr.simulation.models import NUMERALS
@@ -29,7 +27,7 @@ _PICTURED_N = 500
 
 
 @dataclass(frozen=True)
-class Table:
+class Comparison:
     """One setting's values, and for each model the trace correlations at each value."""
 
     setting: str
@@ -65,7 +63,7 @@ def sir_report(folder: Path, nsim: int, seed: int, show_progress: bool) -> str:
     every = [cell for table in cells.values() for column in table.values() for cell in column]
     results = run_cells(every, nsim, seed, quiet_seconds=0 if show_progress else None)
     tables = {
-        setting: Table(
+        setting: Comparison(
             setting,
             _ROWS[setting],
             {model: [results[cell] for cell in column] for model, column in table.items()},
@@ -103,7 +101,9 @@ def sir_report(folder: Path, nsim: int, seed: int, show_progress: bool) -> str:
 
     from pysdr.reports import figures
 
-    pictured = [cell.design.data(normals[: 3 * _PICTURED_N]) for cell in grid(n=_PICTURED_N, p=2)]
+    pictured = [
+        cell.population.data(normals[: 3 * _PICTURED_N]) for cell in grid(n=_PICTURED_N, p=2)
+    ]
     figures.slice_means(folder / "sir_slices.png", pictured, STANDARD["H"])
     for name, shown in (("settings", numbered), ("methods", [methods])):
         panels = [(table.setting, table.labels, table.columns) for table in shown]
@@ -113,7 +113,7 @@ def sir_report(folder: Path, nsim: int, seed: int, show_progress: bool) -> str:
 
 def _signal(cell: Cell, normals: Floats) -> float:
     """SIR's eigenvalue for the weakest true direction, in a sample large enough to show it."""
-    design = cell.design._replace(n=_LARGE_N, p=2)
-    x, y = design.data(normals)
-    d = design.true_directions().shape[1]
-    return float(reduce(x, slice_response(Response(y), cell.H), SIR, d).values[d - 1])
+    population = cell.population._replace(n=_LARGE_N, p=2)
+    x, y = population.data(normals)
+    d = population.true_directions().shape[1]
+    return float(cell.method.fit(x, Response(y), d).values[d - 1])

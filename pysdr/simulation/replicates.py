@@ -1,6 +1,7 @@
 """Run the replicates of a simulation in batches, with the plain loop's results."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
@@ -8,13 +9,12 @@ import numpy as np
 from pysdr.arrays import Floats, Ints
 from pysdr.inputs.memory import require_memory
 from pysdr.inputs.response import Response
-from pysdr.inputs.scalars import as_count, as_option
 from pysdr.random.stream import Stream, to_normals
-from pysdr.reduction.directions import reduce, require_more_rows
-from pysdr.reduction.methods import METHODS
-from pysdr.reduction.slicing import TiedBatchError, slice_response
+from pysdr.reduction.methods import as_method
+from pysdr.reduction.methods.base import Method
+from pysdr.reduction.slicing import TiedBatchError, require_filled
 from pysdr.reduction.trcor import trace_correlation
-from pysdr.simulation.models import Design
+from pysdr.simulation.population import Population
 from pysdr.threads import in_order, pieces
 
 # Enough to spread the cost of a NumPy call, and few enough to stay in the processor's cache.
@@ -24,24 +24,23 @@ _BATCH_VALUES = 2**17
 class Cell(NamedTuple):
     """Checked settings for one simulation: the data, and how to estimate from them."""
 
-    design: Design
-    H: int
-    method: str
+    population: Population
+    method: Method
 
     @classmethod
-    def checked(cls, design: Design, H: object, method: object = "sir") -> "Cell":
-        cell = cls(design, as_count(H, "H", least=2), as_option(method, "method", METHODS))
-        n, p = design.n, design.p
-        require_more_rows(n, p)
-        require_memory(16 * design.draws, f"n = {n:,} by p = {p:,}")
-        estimator, d = METHODS[cell.method], design.true_directions().shape[1]
-        estimator.check(slice_response(Response(np.arange(n)), cell.H))
-        if estimator.rank(p, cell.H) < d:
-            raise ValueError(
-                f"H must be at least {d + 1} for model {design.model}, which has d = {d} "
-                f"directions: h slices give at most h - 1; got H = {cell.H}"
-            )
-        return cell
+    def checked(cls, population: Population, H: object, name: object = "sir") -> "Cell":
+        method, n, p = as_method(name, H), population.n, population.p
+        require_memory(16 * population.draws, f"n = {n:,} by p = {p:,}")
+        d, h = population.true_directions().shape[1], method.slice_count(n, p)
+        method.check(n, p, d)
+        if h is not None:
+            require_filled(h, n)
+            if method.rank(p, h) < d:
+                raise ValueError(
+                    f"H must be at least {d + 1} for model {population.model.number}, which has "
+                    f"d = {d} directions: h slices give at most h - 1; got H = {h}"
+                )
+        return cls(population, method)
 
 
 class Outcome(NamedTuple):
@@ -63,13 +62,13 @@ def replicate(
     """
     require_memory(nsim * len(cells), f"nsim = {nsim:,}")
     outcome = Outcome(np.empty((len(cells), nsim)), set())
-    draws = cells[0].design.draws
+    draws = cells[0].population.draws
 
     def run(job: tuple[slice, Ints]) -> int:
         batch, words = job
         normals = to_normals(words).reshape(-1, draws)
         for cell, values in zip(cells, outcome.values, strict=True):
-            values[batch] = _accuracy(cell, *cell.design.data(normals), outcome.ties)
+            values[batch] = _accuracy(cell, *cell.population.data(normals), outcome.ties)
         return len(cells) * len(normals)
 
     batches = pieces(nsim, _BATCH_VALUES // draws)
@@ -78,13 +77,12 @@ def replicate(
 
 
 def _accuracy(cell: Cell, x: Floats, y: Floats, ties: set[int]) -> Floats:
-    try:
-        slices = slice_response(Response(y), cell.H)
-    except TiedBatchError:
-        return np.array([_accuracy(cell, *one, ties) for one in zip(x, y, strict=True)])
-    truth = cell.design.true_directions()
+    truth = cell.population.true_directions()
     d = truth.shape[1]
-    reduction = reduce(x, slices, METHODS[cell.method], d)
-    if reduction.first_tie(d):  # An earlier tie leaves the span as it is.
-        ties.add(d)
-    return trace_correlation(np.linalg.qr(truth)[0], np.linalg.qr(reduction.basis())[0])
+    if y.ndim == 1 or cell.method.takes_batches:
+        with suppress(TiedBatchError):
+            estimate = cell.method.fit(x, Response(y), d)
+            if estimate.first_tie(d):  # An earlier tie leaves the span as it is.
+                ties.add(d)
+            return trace_correlation(np.linalg.qr(truth)[0], np.linalg.qr(estimate.directions)[0])
+    return np.array([_accuracy(cell, *one, ties) for one in zip(x, y, strict=True)])

@@ -2,9 +2,9 @@
 
 from pysdr.arrays import Floats
 from pysdr.inputs.scalars import REQUIRED, as_count, require
-from pysdr.random.stream import STREAM
-from pysdr.reduction.directions import warn_of_tie
-from pysdr.simulation.models import Design
+from pysdr.random.stream import current_stream
+from pysdr.reduction.estimate import warn_of_tie
+from pysdr.simulation.population import Population
 from pysdr.simulation.replicates import Cell, replicate
 
 
@@ -44,9 +44,10 @@ def runsim(
     """
     require(model, "model", "runsim")
     nsim = as_count(nsim, "nsim")
-    cell = Cell.checked(Design.checked(n, p, si, model, depend, v), H)
-    with STREAM.all_or_nothing():
-        outcome = replicate(STREAM, nsim, [cell])
+    cell = Cell.checked(Population.checked(n, p, si, model, depend, v), as_count(H, "H", least=2))
+    stream = current_stream()
+    with stream.all_or_nothing():
+        outcome = replicate(stream, nsim, [cell])
         for k in outcome.ties:
             warn_of_tie(k)
     values: Floats = outcome.values[0]

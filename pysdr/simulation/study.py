@@ -11,8 +11,8 @@ from pysdr.arrays import Floats
 from pysdr.inputs.memory import require_memory
 from pysdr.inputs.scalars import as_count, plain
 from pysdr.random.stream import Stream, as_seed
-from pysdr.reduction.directions import warn_of_tie
-from pysdr.simulation.models import Design
+from pysdr.reduction.estimate import warn_of_tie
+from pysdr.simulation.population import Population
 from pysdr.simulation.replicates import Cell, Outcome, replicate
 
 if TYPE_CHECKING:
@@ -68,7 +68,15 @@ def study(
 
     nsim, cells = as_count(nsim, "nsim", least=2), grid(**settings)
     values = run_cells(cells, nsim, as_seed(seed), executor)
-    rows = [{**cell.design._asdict(), "H": cell.H, "method": cell.method} for cell in cells]
+    rows = [
+        {
+            **cell.population._asdict(),
+            "model": cell.population.model.number,
+            "H": cell.method.slice_count(*cell.population[:2]),
+            "method": cell.method.name,
+        }
+        for cell in cells
+    ]
     sd = np.array([values[cell].std(ddof=1) for cell in cells])
     return pd.DataFrame(rows, columns=list(STANDARD)).assign(
         mean=[values[cell].mean() for cell in cells], sd=sd, se=sd / np.sqrt(nsim)
@@ -81,7 +89,7 @@ def grid(**settings: Any) -> list[Cell]:
         raise TypeError(f"study() has no setting {name!r}; it has {', '.join(STANDARD)}")
     axes = [_as_list(value, name) for name, value in {**STANDARD, **settings}.items()]
     return [
-        Cell.checked(Design.checked(n, p, si, model, depend, v), H, method)
+        Cell.checked(Population.checked(n, p, si, model, depend, v), H, method)
         for n, p, H, si, model, depend, v, method in product(*axes)
     ]
 
@@ -104,7 +112,7 @@ def run_cells(
     # Cells with one n and p draw the same numbers from one seed, so here they are drawn once.
     groups: dict[object, list[Cell]] = defaultdict(list)
     for cell in distinct:
-        groups[(cell.design.n, cell.design.p) if executor is None else cell].append(cell)
+        groups[(cell.population.n, cell.population.p) if executor is None else cell].append(cell)
 
     with tqdm(
         total=nsim * len(distinct),

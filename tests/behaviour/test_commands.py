@@ -2,14 +2,20 @@ import os
 import re
 import subprocess
 import sys
+import time
 
 import numpy as np
 import pytest
+from matplotlib.image import imread
 
-from pysdr.cli import main
+from pysdr.commands import main
 from pysdr.reports import figures, sir
 from pysdr.reports.evidence import change, leaders
-from tests.environment import ROOT
+from pysdr.reports.output import staging
+from tests.environment import CONDA, ROOT, WINDOWS, X86, layout
+
+posix_only = pytest.mark.skipif(WINDOWS, reason="needs POSIX")
+QUICK = [sys.executable, "-m", "pysdr", "tables", "--nsim", "2"]
 
 
 def test_the_wheel_writes_the_committed_reports_from_an_empty_folder(tmp_path):
@@ -27,7 +33,7 @@ def test_the_wheel_writes_the_committed_reports_from_an_empty_folder(tmp_path):
         "PYTHONUTF8": "0",
     }
     for command in (
-        [site / "bin" / "pysdr", "tables"],
+        [next(site.glob("bin/pysdr*")), "tables"],
         [sys.executable, "-m", "pysdr", "homework"],
     ):
         result = subprocess.run(command, cwd=folder, env=variables, capture_output=True, text=True)
@@ -37,7 +43,8 @@ def test_the_wheel_writes_the_committed_reports_from_an_empty_folder(tmp_path):
     committed = {path.name for path in ROOT.glob("tables/*")} - {"parity.md"}
     assert {path.name for path in folder.glob("tables/*")} == committed
     for path in folder.glob("tables/*.md"):
-        assert path.read_bytes() == (ROOT / "tables" / path.name).read_bytes(), path.name
+        if X86 or path.name != "homework_report.md":  # Elsewhere mvrnorm has other signs.
+            assert path.read_bytes() == (ROOT / "tables" / path.name).read_bytes(), path.name
         assert set(re.findall(r"\]\((.*?)\)", path.read_text(encoding="utf-8"))) <= committed
 
 
@@ -51,6 +58,7 @@ def test_the_wheel_writes_the_committed_reports_from_an_empty_folder(tmp_path):
         (["tables", "--seed", "1.5"], "seed must be a whole number"),
         (["tables", "--out", "file"], "it is a file"),
         (["tables", "--out", "file/below"], "cannot write to file/below"),
+        pytest.param(["tables", "--out", "~nobody0/a"], "home folder", marks=posix_only),
         (["homework", "--sampler", "other"], "invalid choice"),
         (["homework", "--nsim", "5"], "unrecognized"),
     ],
@@ -99,7 +107,8 @@ def test_claims_follow_the_run(tmp_path, monkeypatch):
         rng = np.random.default_rng(1)
         noise = rng.normal(0, 0.01, nsim)
         return {
-            c: c.design.model / 5 + c.design.p / 200 + noise + rng.permutation(noise) for c in cells
+            c: c.population.model.number / 5 + c.population.p / 200 + noise + rng.permutation(noise)
+            for c in cells
         }
 
     monkeypatch.setattr(sir, "run_cells", reversed_results)
@@ -116,3 +125,39 @@ def test_a_difference_within_monte_carlo_error_is_not_one():
     a, b = np.random.default_rng(1).normal(size=(2, 100))
     assert [change(a, b), change(a, b + 1), change(a, b - 1), change(a, a)] == [0, 1, -1, 0]
     assert set(leaders({"a": a, "b": b, "c": b - 1})) == {"a", "b"}
+
+
+def test_another_console_encoding_and_matplotlibrc(tmp_path):
+    (tmp_path / "matplotlibrc").write_text("text.usetex: True\nsavefig.dpi: 10\n")
+    variables = {**os.environ, "PYTHONIOENCODING": "cp1252", "PATH": ""}
+    printed = subprocess.check_output([*QUICK, "--out", "Łódź"], cwd=tmp_path, env=variables)
+    assert b"Wrote to" in printed
+    assert imread(tmp_path / "Łódź" / "sir_settings.png").shape[1] == 900
+
+
+@posix_only
+def test_a_closed_pipe_ends_quietly_with_the_files_written(tmp_path):
+    with subprocess.Popen(QUICK, cwd=tmp_path, stdout=-1, stderr=subprocess.PIPE) as process:
+        process.stdout.close()
+        assert (process.stderr.read(), process.wait()) == (b"", 141)
+    assert (tmp_path / "tables" / "sir_report.md").exists()
+
+
+@posix_only
+def test_sigterm_leaves_nothing_behind(tmp_path):
+    with subprocess.Popen([*QUICK[:-1], "1e5", "--out", tmp_path]) as process:
+        while process.poll() is None and not any(tmp_path.iterdir()):
+            time.sleep(0.02)
+        process.terminate()
+    assert (process.returncode, list(tmp_path.iterdir())) == (143, [])
+
+
+def test_files_are_staged_with_their_folders_own_permissions(tmp_path):
+    (tmp_path / "plain").mkdir()
+    with staging(tmp_path) as scratch:
+        assert scratch.stat().st_mode == (tmp_path / "plain").stat().st_mode
+
+
+def test_the_windows_environment_has_no_rpy2(tmp_path):
+    python, _, packages = layout(tmp_path, CONDA, windows=True)
+    assert (python.name, set(CONDA) - set(packages)) == ("python.exe", {"rpy2"})

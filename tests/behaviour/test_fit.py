@@ -10,6 +10,8 @@ from sklearn.pipeline import make_pipeline
 from sklearn.utils import estimator_checks
 
 import pysdr
+from pysdr.errors import ColumnError
+from pysdr.reduction.standardise import standardise
 from tests.harness.strategies import METHODS
 
 
@@ -107,11 +109,20 @@ def test_the_fit_keeps_its_own_data(data):
     assert_array_equal(fit.transform(np.ones(4), 2), before[1])
 
 
-def test_permutations_of_discrete_predictors_that_fall_into_collinearity():
-    x = np.array([[0, 0], [0, 1], [1, 0], [1, 1]] * 2)
-    pysdr.set_seed(1)
-    table = pysdr.sdr_fit(x, [0, 0, 2, 2, 0, 1, 2, 3], 4).test(200)
-    assert table["p_value"].between(1 / 201, 1).all()
+def test_a_permutation_that_makes_predictors_collinear_counts_against_rejecting(data, monkeypatch):
+    def collinear(x):
+        if not np.array_equal(x, data[0]):
+            raise ColumnError("{}", 0)
+        return standardise(x)
+
+    monkeypatch.setattr("pysdr.reduction.dimension.standardise", collinear)
+    assert pysdr.sdr_fit(*data).test(9)["p_value"].tolist() == [1] * 4
+
+
+def test_phd_takes_no_notice_of_h(data):
+    fit = pysdr.sdr_fit(*data, H=1, method="phd")
+    assert_array_equal(fit.directions, pysdr.sdr_fit(*data, method="phd").directions)
+    assert "slices" not in repr(fit)
 
 
 @pytest.mark.parametrize("options", [{"alpha": 0}, {"alpha": 5}, {"permutations": 9}])

@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+import polars as pl
+import pyarrow as pa
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
@@ -112,6 +114,8 @@ GOOD = {
     "nothing masked": lambda a: np.ma.masked_array(a, False),
     "pandas": labelled,
     "frame": pd.DataFrame,
+    "polars": lambda a: pl.DataFrame(a, orient="row") if a.ndim == 2 else pl.Series(a),
+    "pyarrow": lambda a: pa.table(list(a.T), list("abc")) if a.ndim == 2 else pa.chunked_array([a]),
     **{f"pandas {t}": lambda a, t=t: labelled(a).astype(t) for t in ("Int64", "Float32", "object")},
 }
 BAD = {

@@ -13,6 +13,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from threadpoolctl import threadpool_info, threadpool_limits
 
 import pysdr
+from pysdr import threads
 from pysdr.threads import in_order
 
 
@@ -87,5 +88,52 @@ def test_the_six_functions_load_no_heavy_library():
         from pysdr import *
         x, y, b = datacr(model=1)
         trcor(b, sdr(x, y, d=1)), runsim(model=1), myknn(x, x, y, 3), mylm_g(x, y, 0.1, 1e-6, 1e4)
-        print({"pandas", "statsmodels", "matplotlib", "sklearn", "rpy2"} & set(sys.modules))"""
+        heavy = {"pandas", "statsmodels", "matplotlib", "sklearn", "rpy2", "scipy"}
+        print(heavy & set(sys.modules))"""
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"
+
+
+def test_each_worker_limits_a_blas_whose_limit_is_per_thread(monkeypatch):
+    limited, real = set(), threads._limit_to_one_thread
+
+    def limit():
+        limited.add(threading.current_thread().name)
+        return real()
+
+    monkeypatch.setattr(threads, "allowed_threads", lambda: 2)
+    monkeypatch.setattr(threads, "_limit_to_one_thread", limit)
+    assert {"MainThread"} < threads_used() | {"MainThread"} <= limited
+
+
+@pytest.mark.parametrize("name", ["OMP_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"])
+def test_the_environment_turns_threads_off_where_no_blas_is_found(monkeypatch, name):
+    nothing = threads._libraries().select(user_api="none")
+    monkeypatch.setattr(threads, "_libraries", lambda: nothing)
+    monkeypatch.setattr(os, "sched_getaffinity", lambda _: {0, 1}, raising=False)
+    monkeypatch.setenv(name, "2")
+    assert "MainThread" not in threads_used()
+    monkeypatch.setenv(name, "1")
+    assert threads_used() == {"MainThread"}
+
+
+FORKS = """if True:
+    import multiprocessing, threading, time, pysdr
+    from pysdr.threads import allowed_threads
+
+    def job(seed):
+        if seed:
+            pysdr.set_seed(seed)
+        return pysdr.runsim(300, model=1)[0], allowed_threads()
+
+    expected = job(7)
+    threading.Thread(target=pysdr.runsim, args=[10**6], kwargs={"model": 1}, daemon=True).start()
+    time.sleep(0.2)
+    with multiprocessing.get_context("fork").Pool(3, maxtasksperchild=1) as pool:
+        results = pool.map_async(job, [0] * 6 + [7], chunksize=1).get(60)
+    print(len(set(results)), results[-1] == expected, flush=True)
+    import os; os._exit(0)"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks safely")
+def test_children_forked_during_a_simulation_draw_their_own_numbers():
+    assert subprocess.check_output([sys.executable, "-c", FORKS], text=True) == "7 True\n"

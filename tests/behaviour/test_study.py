@@ -37,7 +37,7 @@ def test_a_thread_pool_gives_the_local_result():
 
 
 def test_a_bad_cell_is_found_before_any_work(monkeypatch):
-    monkeypatch.setattr(replicates, "reduce", pytest.fail)
+    monkeypatch.setattr(replicates, "to_normals", pytest.fail)
     with pytest.raises(ValueError, match="greater than p"):
         pysdr.study(p=[10, 100])
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 import pysdr
-from pysdr.random.stream import STREAM
+from pysdr.random.stream import current_stream
 
 
 def start(r, seed, kind="Rejection"):
@@ -12,7 +12,7 @@ def start(r, seed, kind="Rejection"):
 
 
 def assert_same_state(r, agree):
-    state = STREAM.generator.state["state"]
+    state = current_stream().generator.state["state"]
     # R shows the word 2**31 as NA.
     theirs = np.nan_to_num(r("globalenv()$.Random.seed[-1]"), nan=2**31) % 2**32
     agree("`set_seed`: the state after any calls", [state["pos"], *state["key"]], theirs, 0)

@@ -1,10 +1,11 @@
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
 import pysdr
-from pysdr.random.stream import STREAM
+from pysdr.random.stream import current_stream
+from tests.environment import X86
 from tests.harness.strategies import designs, generators, mixing, seeds
 from tests.parity.streams import assert_same_state, start
 
@@ -34,7 +35,12 @@ calls = st.one_of(
     st.tuples(st.just("sample"), st.fixed_dictionaries({"x": st.integers(1, 600)})),
     st.tuples(st.just("datacr"), designs()),
 )
-TOLERANCES = {"runif": 1e-15, "rnorm": 1e-14, "sample": 0, "datacr": 1e-12}
+TOLERANCES = {
+    "runif": 0 if X86 else 1e-15,
+    "rnorm": 0 if X86 else 1e-14,
+    "sample": 0,
+    "datacr": 1e-12,
+}
 
 
 @pytest.fixture(scope="module", autouse=True)
@@ -78,9 +84,9 @@ def test_long_draws(r, agree, name, arguments, kind):
 @pytest.mark.parametrize("name", ["runif", "rnorm"])
 def test_a_zero_word_is_nudged(r, name):
     start(r, 1)
-    state = STREAM.generator.state
+    state = current_stream().generator.state
     state["state"]["key"][1:3], state["state"]["pos"] = 0, 1
-    STREAM.generator.state = state
+    current_stream().generator.state = state
     r("assign('.Random.seed', replace(globalenv()$.Random.seed, 2:5, c(1L, 0L, 0L, 0L)), 1)")
     np.testing.assert_allclose(getattr(pysdr, name)(2), r(f"{name}(2)"), rtol=1e-14)
 
@@ -103,11 +109,25 @@ def test_multivariate_normal(stock_r, agree, name, seed, n, sigma):
     assert_same_state(stock_r, agree)
 
 
-@pytest.mark.parametrize(("p", "rank"), [(50, 50), (3, 2)])
-def test_mvrnorm_on_any_blas_differs_only_by_eigenvector_signs(r, agree, p, rank):
-    root = mixing(np.random.default_rng(1), p)[:, :rank]
+@given(seeds, covariances())
+def test_mvrnorm_on_any_processor_differs_only_by_eigenvector_signs(r, agree, seed, sigma):
+    """Equal eigenvalues allow a rotation too, so compare each row's length in each eigenspace."""
+    values, axes = np.linalg.eigh(sigma)
+    spaces = np.flatnonzero(np.diff(values, prepend=-np.inf) > 1e-4 * values[-1])
+    assume(
+        np.ptp(values - np.repeat(values[spaces], np.diff([*spaces, len(values)])))
+        < 1e-13 * values[-1]
+    )
+    start(r, seed)
+    both = pysdr.mvrnorm(9, values * 0, sigma), r("MASS::mvrnorm(9, mu, S)", mu=values * 0, S=sigma)
+    lengths = [np.add.reduceat((draws @ axes) ** 2, spaces, axis=1) for draws in both]
+    agree("`mvrnorm`, up to signs", *lengths, 1e-11)
+
+
+def test_mvrnorm_with_a_singular_sigma(r, agree):
+    root = mixing(np.random.default_rng(1), 3)[:, :2]
     sigma, axes = root @ root.T, np.linalg.svd(root, full_matrices=False)[0]
     start(r, 1)
-    ours = pysdr.mvrnorm(9, np.zeros(p), sigma) @ axes
-    theirs = r("MASS::mvrnorm(9, numeric(p), sigma)", p=p, sigma=sigma) @ axes
-    agree("`mvrnorm`", ours * np.sign(ours[0] * theirs[0]), theirs, 1e-11)
+    ours = pysdr.mvrnorm(9, np.zeros(3), sigma) @ axes
+    theirs = r("MASS::mvrnorm(9, numeric(3), sigma)", sigma=sigma) @ axes
+    agree("`mvrnorm`, up to signs", ours * np.sign(ours[0] * theirs[0]), theirs, 1e-11)

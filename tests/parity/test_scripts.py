@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from pysdr.cli import main
+from pysdr.commands import main
 from tests.environment import ROOT
 
 
@@ -17,11 +17,11 @@ def rscript(r, folder, name, *arguments):
 def test_committed_tables_are_what_r_prints(r, agree, tmp_path):
     theirs = rscript(r, tmp_path, "tables.R")
     ours = "".join(f"{path.read_text()}\n" for path in sorted(ROOT.glob("tables/table*.md")))
-    assert ours == theirs
     cells = [re.findall(r"(\S+) \((\S+)\)", text) for text in (ours, theirs)]
     assert len(cells[0]) == 36
     for pair in zip(*cells, strict=True):
         agree("`pysdr tables`: cells as printed", *pair, 0)
+    assert re.sub(r"\S+ \(\S+\)", "", ours) == re.sub(r"\S+ \(\S+\)", "", theirs)
 
 
 @pytest.mark.parametrize(("seed", "sampler"), [("1", "mvrnorm"), ("-7", "rmvnorm")])
@@ -29,6 +29,7 @@ def test_homework_is_what_r_prints(stock_r, tmp_path, capsys, seed, sampler):
     theirs = rscript(stock_r, tmp_path, "homework.R", seed, sampler)
     main(["homework", "--out", str(tmp_path), "--seed", seed, "--sampler", sampler])
     results = capsys.readouterr().out.splitlines()[:3]
+    assert len(set(results)) == 3
     assert set(results) <= set(theirs.splitlines())
     report = (tmp_path / "homework_report.md").read_text(encoding="utf-8")
     coefficients = re.findall(r"-?\d+\.\d{6}\b", theirs[theirs.index("mylm_g") :])

@@ -7,7 +7,7 @@ from statsmodels.regression.dimred import SlicedInverseReg
 
 import pysdr
 from pysdr.simulation import replicates
-from pysdr.simulation.models import Design
+from pysdr.simulation.population import Population
 from tests.harness.strategies import (
     METHODS,
     NUMERIC,
@@ -105,8 +105,8 @@ def test_runsim_is_the_plain_loop(seed, design, nsim, H, batch):
 
 
 def test_runsim_is_the_plain_loop_when_responses_tie(monkeypatch):
-    exact = Design.data
-    monkeypatch.setattr(Design, "data", lambda *a: (exact(*a)[0], exact(*a)[1].round(1)))
+    exact = Population.data
+    monkeypatch.setattr(Population, "data", lambda *a: (exact(*a)[0], exact(*a)[1].round(1)))
     pysdr.set_seed(1)
     batched = pysdr.runsim(5, model=2)
     pysdr.set_seed(1)

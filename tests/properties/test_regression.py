@@ -6,9 +6,9 @@ from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.neighbors import KNeighborsRegressor
 
 import pysdr
-from pysdr.neighbours import screen, search
+from pysdr.neighbours import scan, screen, search, tree
+from pysdr.neighbours.job import Job
 from pysdr.neighbours.knn import neighbour_means
-from pysdr.neighbours.spatial import Scan, Tree
 from tests.harness.strategies import POINTS, generators, least_squares, neighbourhoods, points
 
 pytestmark = pytest.mark.filterwarnings("ignore::pysdr.ConvergenceWarning")
@@ -25,7 +25,7 @@ def assert_same_sets(found, expected):
 
 def searched(test, train, k):
     found = np.full((len(test), k), -1)
-    search.search(test, train, k, found.__setitem__, lambda: max(abs(train).max(), abs(test).max()))
+    search.search(test, train, k, found.__setitem__)
     return found
 
 
@@ -38,32 +38,32 @@ def test_predictions_lie_within_the_responses(case):
     assert_allclose(pysdr.myknn(xtest, xtrain, y, len(y)), y.mean(), atol=1e-14)
 
 
-@given(neighbourhoods(largest_n=400), st.integers(1, 5))
-def test_every_search_is_a_stable_sort(case, widening):
+@pytest.mark.parametrize("strategy", search.STRATEGIES[1:], ids=lambda s: s.run.__name__)
+@given(neighbourhoods(largest_n=400))
+def test_what_any_strategy_settles_is_a_stable_sort(strategy, case):
     test, train, _, k = case
-    expected, largest = stable_sort(test, train, k), max(abs(train).max(), abs(test).max())
-    assert_same_sets(searched(test, train, k), expected)
-    assert_same_sets(Scan(train, k, list)(test)[1], expected)
+    found = np.full((len(test), k), -1)
+    job = Job(test, train, k, found.__setitem__)
+    job.prepare()
     with pytest.MonkeyPatch.context() as patch:  # Small tiles, to reach the code for large inputs.
         patch.setattr(screen, "_TILE_ROWS", 8)
-        patch.setattr(screen, "_MOST_CANDIDATES", 16)
-        patch.setattr(search, "_SHARD_VALUES", 1)
-        patch.setattr(search, "_SHARD_ROWS", 4)
-        assert_same_sets(searched(test, train, k), expected)
-        methods = [screen.Screen(train, k, largest, dtype) for dtype in (np.float32, np.float64)]
-        assert len(methods[1](test)[0]) == len(test)
-        if k * widening < len(train):
-            methods.append(Tree(train, k, len(test)))
-            methods[-1].width = k * widening + 1
-        for method in methods:
-            resolved, neighbours = method(test)
-            assert_same_sets(neighbours, expected[resolved])
+        patch.setattr(scan, "_SHARD_VALUES", 1)
+        patch.setattr(tree, "_SCREEN_A_PAIR", 1e9)
+        strategy.run(job)
+    scan.scan(job)
+    assert_same_sets(found, stable_sort(test, train, k))
 
 
 @pytest.mark.parametrize("kind", POINTS)
 @pytest.mark.parametrize(
     ("n", "m", "p", "k"),
-    [(9000, 300, 12, 5), (2500, 3000, 2, 7), (9000, 3, 6, 300), (60000, 10, 20, 5)],
+    [
+        (9000, 300, 12, 5),
+        (2500, 3000, 2, 7),
+        (9000, 3, 6, 300),
+        (60000, 10, 20, 5),
+        (30000, 40, 3, 2),
+    ],
 )
 def test_large_searches_are_a_stable_sort(kind, n, m, p, k):
     train, test = np.split(points(np.random.default_rng(1), kind, n + m, p), [n])
@@ -77,7 +77,7 @@ def test_distances_that_float32_cannot_tell_apart(rng, p, exponent):
     radii = 1 + 10.0**exponent * rng.random((12, 1))
     shell = test + directions / np.linalg.norm(directions, axis=1, keepdims=True) * radii
     train = np.vstack((rng.normal(size=(60, p)) - 3 * test, shell))
-    resolved, neighbours = screen.Screen(train, 3, abs(train).max(), np.float32)(test)
+    resolved, neighbours = screen.Screen(train, 3, abs(train).max())(test)
     assert len(resolved) == 1
     assert_same_sets(neighbours, stable_sort(test, train, 3))
 
