@@ -16,8 +16,8 @@ from statsmodels.regression.dimred import PHD, SAVE, SlicedInverseReg
 
 import pysdr
 from benchmarks.timing import InR
+from pysdr.testing.strategies import points
 from tests.environment import ROOT
-from tests.harness.strategies import points
 
 LAYOUTS = {"C": np.ascontiguousarray, "Fortran": np.asfortranarray, "DataFrame": pd.DataFrame}
 MOST_VALUES_FOR_R = 2_000_000

@@ -61,14 +61,18 @@ def in_order(
             pool.shutdown(cancel_futures=True)
 
 
+def cores() -> int:
+    """How many cores the process may use."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
 def allowed_threads() -> int:
     """How many threads the process's cores and its BLAS limit allow."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     limits = [pool.num_threads for pool in _libraries().lib_controllers if pool.user_api == "blas"]
     if not limits:  # Apple's Accelerate cannot be asked, so ask the environment.
         settings = (os.environ.get(name, "").partition(",")[0].strip() for name in _LIMITS)
         limits = [int(text) for text in settings if text.isdecimal() and int(text)][:1]
-    return int(min(MOST_THREADS, cores or 1, max(limits, default=MOST_THREADS)))
+    return int(min(MOST_THREADS, cores(), max(limits, default=MOST_THREADS)))
 
 
 class _Cores:

@@ -1,4 +1,3 @@
-import os
 import shlex
 
 import pytest
@@ -13,20 +12,9 @@ settings.register_profile("quick", max_examples=40, derandomize=True, **shared)
 settings.register_profile("thorough", max_examples=1000, derandomize=False, **shared)
 settings.load_profile("quick")
 
-os.environ["MPLBACKEND"] = "agg"
-
-
-def pytest_addoption(parser):
-    parser.addoption("--parity-table", action="store_true", help="write tables/parity.md")
-
-
-def unavailable(reason):
-    """Skip where R is optional, and fail in CI, where a skip would hide a fault."""
-    (pytest.fail if os.environ.get("CI") == "true" and not WINDOWS else pytest.skip)(reason)
-
 
 @pytest.fixture(scope="session")
-def r():
+def r(unavailable):
     try:
         return R()
     except (ImportError, OSError, RuntimeError, ValueError) as error:
@@ -35,7 +23,7 @@ def r():
 
 
 @pytest.fixture(scope="session")
-def stock_r(r):
+def stock_r(r, unavailable):
     """R with its reference BLAS, whose eigenvector signs mvrnorm follows."""
     if not X86:
         pytest.skip("mvrnorm's signs are R's only on x86")

@@ -27,7 +27,8 @@ def run(name, conda, command, oldest=False):
     prefix = HOME / name
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
     needed = project["project"]["dependencies"]
-    needed += project["project"]["optional-dependencies"]["sklearn"]
+    for extra in project["project"]["optional-dependencies"].values():
+        needed += extra
     tools = project["dependency-groups"]["dev"]
     if oldest:
         needed = [requirement.replace(">=", "==") for requirement in needed]

@@ -12,7 +12,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__, allow_abbrev=False)
     mode = parser.add_mutually_exclusive_group()
     mode.add_argument(
-        "--r-source", type=Path, metavar="FILE", help="run this R file, and check its functions"
+        "--r-source", type=Path, metavar="FILE", help="pysdr check FILE, with the tests' R"
     )
     mode.add_argument("--lint", action="store_true", help="run ruff and mypy instead")
     mode.add_argument("--oldest", action="store_true", help="use the oldest dependencies allowed")
@@ -26,7 +26,7 @@ def main():
     elif options.r_source:
         if not options.r_source.is_file():
             parser.error(f"{options.r_source} is not a file")
-        commands = [["tests.harness.solution", options.r_source.resolve()]]
+        commands = [["pysdr", "check", options.r_source.resolve()]]
     name = "oldest" if options.oldest else "tests"
     statuses = [run(name, [*CONDA, REFERENCE_BLAS], ["-m", *c], options.oldest) for c in commands]
     if WINDOWS and commands[0][0] == "pytest":

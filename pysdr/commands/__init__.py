@@ -10,10 +10,10 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import NoReturn
 
-from pysdr.commands import homework, tables
+from pysdr.commands import check, homework, tables
 from pysdr.inputs.memory import TooLargeError
 
-_COMMANDS = {"tables": tables, "homework": homework}
+_COMMANDS = {"tables": tables, "homework": homework, "check": check}
 
 
 class _Parser(argparse.ArgumentParser):

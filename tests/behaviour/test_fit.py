@@ -12,7 +12,7 @@ from sklearn.utils import estimator_checks
 import pysdr
 from pysdr.errors import ColumnError
 from pysdr.reduction.standardise import standardise
-from tests.harness.strategies import METHODS
+from tests.harness.choices import KERNELS
 
 
 @pytest.fixture
@@ -48,7 +48,7 @@ def test_a_rows_scores_do_not_depend_on_other_rows(data):
         )
 
 
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", KERNELS)
 def test_one_predictor(data, method):
     x, y = data
     fit = pysdr.sdr_fit(x["a"], y, method=method)
@@ -73,7 +73,7 @@ def test_integers_too_large_for_floats_stay_distinct(data):
     assert_allclose(pysdr.sdr(x, ranks + 2**62, d=2), pysdr.sdr(x, y, d=2))
 
 
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", KERNELS)
 def test_a_slice_with_one_row(r, agree, data, method):
     x, y = data[0].to_numpy(), np.append(9, data[1][1:] > 0)
     theirs = r("sdr_fit(x, y, 10, m)$directions", x=x, y=y, m=method)

@@ -5,11 +5,8 @@ import warnings
 import numpy as np
 import pandas as pd
 
+from pysdr.testing import RError
 from tests.environment import ROOT
-
-
-class RError(Exception):
-    """An error in R, with R's message."""
 
 
 class R:

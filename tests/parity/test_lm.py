@@ -5,7 +5,7 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 import pysdr
-from tests.harness.strategies import generators
+from pysdr.testing.strategies import generators
 
 BOSTON = 'get(data("BostonHousing2", package = "mlbench", envir = environment()))'
 

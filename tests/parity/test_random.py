@@ -5,8 +5,9 @@ from hypothesis import strategies as st
 
 import pysdr
 from pysdr.random.stream import current_stream
+from pysdr.testing.strategies import generators, mixing, seeds
 from tests.environment import X86
-from tests.harness.strategies import designs, generators, mixing, seeds
+from tests.harness.choices import settings_of_datacr
 from tests.parity.streams import assert_same_state, start
 
 counts = st.integers(0, 40) | st.integers(600, 700)
@@ -33,7 +34,7 @@ calls = st.one_of(
     ),
     st.tuples(st.just("sample"), samples()),
     st.tuples(st.just("sample"), st.fixed_dictionaries({"x": st.integers(1, 600)})),
-    st.tuples(st.just("datacr"), designs()),
+    st.tuples(st.just("datacr"), settings_of_datacr),
 )
 TOLERANCES = {
     "runif": 0 if X86 else 1e-15,

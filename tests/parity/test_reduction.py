@@ -4,16 +4,8 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 import pysdr
-from tests.harness.strategies import (
-    METHODS,
-    NUMERIC,
-    designs,
-    generators,
-    methods,
-    regressions,
-    seeds,
-    separated,
-)
+from pysdr.testing.strategies import NUMERIC, generators, regressions, seeds, separated
+from tests.harness.choices import KERNELS, kernels, settings_of_datacr
 from tests.parity.streams import assert_same_state, start
 
 
@@ -48,7 +40,7 @@ def test_trcor(r, agree, rng, k, m, p):
     agree("`trcor`", pysdr.trcor(v1, v2), r("trcor(v1, v2)", v1=v1, v2=v2), 1e-11)
 
 
-@given(seeds, designs(), st.integers(1, 6), st.integers(3, 20))
+@given(seeds, settings_of_datacr, st.integers(1, 6), st.integers(3, 20))
 def test_runsim(r, agree, seed, design, nsim, H):
     start(r, seed)
     arguments = {"nsim": nsim, "H": H, **design}
@@ -62,7 +54,7 @@ def test_runsim_over_several_batches(r, agree):
     assert_same_state(r, agree)
 
 
-@given(seeds, designs(), methods)
+@given(seeds, settings_of_datacr, kernels)
 def test_study(r, agree, seed, design, method):
     assume(design["si"] or method != "phd")  # Model I would leave no residuals.
     theirs = r(
@@ -78,7 +70,7 @@ def test_study(r, agree, seed, design, method):
     agree("`study`", ours.loc[0, ["mean", "sd", "se"]], theirs, 1e-9)
 
 
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", KERNELS)
 @given(data=st.data())
 def test_sdr_fit(r, agree, method, data):
     x, y, H = data.draw(regressions((*NUMERIC, "boolean")) if method == "phd" else regressions())
@@ -93,7 +85,7 @@ def test_sdr_fit(r, agree, method, data):
         agree(f"{name}: tests", table[column], theirs[column], 1e-9)
 
 
-@given(regressions(NUMERIC, largest_n=50, largest_p=3), methods, seeds)
+@given(regressions(NUMERIC, largest_n=50, largest_p=3), kernels, seeds)
 def test_permutations(r, agree, regression, method, seed):
     x, y, H = regression
     start(r, seed)

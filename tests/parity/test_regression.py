@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import pysdr
-from tests.harness.strategies import generators, least_squares, neighbourhoods
+from pysdr.testing.strategies import generators, least_squares, neighbourhoods
 
 pytestmark = pytest.mark.filterwarnings("ignore::pysdr.ConvergenceWarning")
 

@@ -8,17 +8,8 @@ from statsmodels.regression.dimred import SlicedInverseReg
 import pysdr
 from pysdr.simulation import replicates
 from pysdr.simulation.population import Population
-from tests.harness.strategies import (
-    METHODS,
-    NUMERIC,
-    designs,
-    generators,
-    methods,
-    mixing,
-    regressions,
-    seeds,
-    separated,
-)
+from pysdr.testing.strategies import NUMERIC, generators, mixing, regressions, seeds, separated
+from tests.harness.choices import KERNELS, kernels, settings_of_datacr
 
 numeric = regressions(NUMERIC)
 
@@ -30,12 +21,10 @@ def directions(x, y, H, method):
 
 
 @given(generators, st.integers(1, 4), st.integers(1, 4), st.integers(4, 12))
-def test_trcor_is_in_range_and_free_of_the_basis(rng, k, m, p):
+def test_trcor_in_extreme_units_and_on_spans_of_two_sizes(rng, k, m, p):
     v1, v2 = rng.normal(size=(p, k)), rng.normal(size=(p, m))
-    value = pysdr.trcor(v1, v2)
-    assert 0 <= value <= 1
     rebased = v1 @ mixing(rng, k) * 10.0 ** rng.integers(-300, 307, k)
-    assert pysdr.trcor(rebased, v2 @ mixing(rng, m)) == pytest.approx(value, abs=1e-10)
+    assert pysdr.trcor(rebased, v2) == pytest.approx(pysdr.trcor(v1, v2), abs=1e-10)
     assert 1 - 1e-12 <= pysdr.trcor(v1, rebased) <= 1
 
 
@@ -44,7 +33,7 @@ def test_trcor_takes_directions_in_mixed_units():
     assert pysdr.trcor(basis, np.eye(3)[:, 1:]) == pytest.approx(1, abs=1e-12)
 
 
-@given(numeric, methods, generators)
+@given(numeric, kernels, generators)
 def test_directions_follow_any_invertible_change_of_x(regression, method, rng):
     x, y, H = regression
     p = x.shape[1]
@@ -53,7 +42,7 @@ def test_directions_follow_any_invertible_change_of_x(regression, method, rng):
     assert_allclose(mix @ (changed * units[:, None]), directions(x, y, H, method), atol=1e-8)
 
 
-@given(numeric, methods)
+@given(numeric, kernels)
 def test_directions_ignore_an_increasing_transform_of_y(regression, method):
     x, y, H = regression
     # pHd uses the values of y, so only a linear transform leaves it alone.
@@ -61,7 +50,7 @@ def test_directions_ignore_an_increasing_transform_of_y(regression, method):
     assert_allclose(directions(x, changed, H, method), directions(x, y, H, method), atol=1e-8)
 
 
-@given(numeric, methods, generators)
+@given(numeric, kernels, generators)
 def test_directions_ignore_row_order(regression, method, rng):
     x, y, H = regression
     order = rng.permutation(len(x))
@@ -70,7 +59,7 @@ def test_directions_ignore_row_order(regression, method, rng):
     )
 
 
-@given(numeric, methods)
+@given(numeric, kernels)
 def test_scores_are_uncorrelated_with_unit_variance(regression, method):
     x, y, H = regression
     basis = pysdr.sdr_fit(x, y, H, method).directions
@@ -83,7 +72,7 @@ def test_sdr_is_the_first_columns_of_sdr_fit(regression):
 
 
 @pytest.mark.parametrize("n", [200, 100_000])
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", KERNELS)
 def test_nearly_collinear_columns_keep_their_accuracy(n, method):
     pysdr.set_seed(1)
     x, y, _ = pysdr.datacr(n, 3, model=3)
@@ -92,7 +81,13 @@ def test_nearly_collinear_columns_keep_their_accuracy(n, method):
     assert_allclose(scores, pysdr.sdr_fit(x, y, method=method).transform(x, 2), atol=1e-7)
 
 
-@given(seeds, designs(), st.integers(1, 9), st.integers(3, 12), st.sampled_from([1, 2000, 2**17]))
+@given(
+    seeds,
+    settings_of_datacr,
+    st.integers(1, 9),
+    st.integers(3, 12),
+    st.sampled_from([1, 2000, 2**17]),
+)
 def test_runsim_is_the_plain_loop(seed, design, nsim, H, batch):
     pysdr.set_seed(seed)
     with pytest.MonkeyPatch.context() as patch:

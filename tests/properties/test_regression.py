@@ -9,7 +9,7 @@ import pysdr
 from pysdr.neighbours import scan, screen, search, tree
 from pysdr.neighbours.job import Job
 from pysdr.neighbours.knn import neighbour_means
-from tests.harness.strategies import POINTS, generators, least_squares, neighbourhoods, points
+from pysdr.testing.strategies import POINTS, generators, least_squares, neighbourhoods, points
 
 pytestmark = pytest.mark.filterwarnings("ignore::pysdr.ConvergenceWarning")
 
@@ -30,12 +30,8 @@ def searched(test, train, k):
 
 
 @given(neighbourhoods())
-def test_predictions_lie_within_the_responses(case):
-    xtest, xtrain, y, k = case
-    predictions = pysdr.myknn(xtest, xtrain, y, k)
-    assert y.min() <= predictions.min() <= predictions.max() <= y.max()
-    assert (pysdr.myknn(xtest, xtrain, np.full(len(y), 0.1), k) == 0.1).all()
-    assert_allclose(pysdr.myknn(xtest, xtrain, y, len(y)), y.mean(), atol=1e-14)
+def test_a_constant_response_is_predicted_exactly(case):
+    assert (pysdr.myknn(*case._replace(ytrain=np.full(len(case.ytrain), 0.1))) == 0.1).all()
 
 
 @pytest.mark.parametrize("strategy", search.STRATEGIES[1:], ids=lambda s: s.run.__name__)

@@ -1,11 +1,10 @@
-# A correct solution that makes every choice differently from r_reference/.
 rm(list = ls())
 library(MASS)
 
 sdr <- function(X, Y, slices = 10, dims) {
   groups <- cut(Y, quantile(Y, 0:slices / slices), include.lowest = TRUE)
   means <- apply(scale(X, scale = FALSE), 2, tapply, groups, mean)
-  between <- crossprod(means) / slices
+  between <- crossprod(means * sqrt(c(table(groups))))
   drop(-3 * Re(eigen(solve(cov(X), between))$vectors[, 1:dims]))
 }
 
@@ -27,11 +26,11 @@ trcor <- function(a, b) {
 
 runsim <- function(nsim = 500, n = 100, p = 10, H = 10, si = 0.2, model, depend = FALSE, v = 0.8) {
   cat("running\n")
-  mean(replicate(nsim, with(datacr(n, p, si, model, depend, v), trcor(TrueB, sdr(X, Y, H, NCOL(TrueB))))))
+  replicate(nsim, with(datacr(n, p, si, model, depend, v), trcor(TrueB, sdr(X, Y, H, NCOL(TrueB)))))
 }
 
 myknn <- function(test, train, y, k) {
-  distances <- as.matrix(dist(rbind(test, train)))[1:nrow(test), -(1:nrow(test))]
+  distances <- as.matrix(dist(rbind(test, train)))[1:nrow(test), -(1:nrow(test)), drop = FALSE]
   (t(apply(distances, 1, rank)) <= k) %*% y / k
 }
 

@@ -1,0 +1,1 @@
+"""Talk to another process, in R or Python, with nothing installed on its side."""

@@ -1,0 +1,1 @@
+"""``pysdr check``: judge solutions of the two courseworks, in R or Python."""

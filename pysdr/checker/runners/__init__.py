@@ -1,0 +1,1 @@
+"""What runs in a submission's own process, in each language."""
