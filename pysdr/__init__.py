@@ -10,6 +10,7 @@ from pysdr.descent.gradient import ConvergenceWarning, Descent, descend, mylm_g
 from pysdr.inputs.memory import TooLargeError
 from pysdr.linear.lm import lm
 from pysdr.neighbours.knn import myknn
+from pysdr.random.draws import rbinom, rchisq, rexp, rgamma, rpois, rt
 from pysdr.random.multivariate import mvrnorm, rmvnorm
 from pysdr.random.sample import sample
 from pysdr.random.stream import set_seed
@@ -38,8 +39,14 @@ __all__ = [
     "mvrnorm",
     "myknn",
     "mylm_g",
+    "rbinom",
+    "rchisq",
+    "rexp",
+    "rgamma",
     "rmvnorm",
     "rnorm",
+    "rpois",
+    "rt",
     "runif",
     "runsim",
     "sample",

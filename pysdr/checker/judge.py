@@ -122,6 +122,8 @@ class _Trial:
             return Verdict("timed out", f"no answer in {self._court.timeout:g} seconds")
         except RemoteError as error:
             return Verdict("fails", _brief(str(error)))
+        except (ValueError, TypeError) as error:  # One odd answer must not stop a whole class.
+            return Verdict("fails", f"its answer could not be read: {_brief(str(error))}")
 
     def _best_style(self, child: Child, name: str, description: Description) -> Verdict:
         """Try each way of calling it. If none agrees, report the one that went furthest."""

@@ -10,12 +10,12 @@ if TYPE_CHECKING:
 
 
 def is_frame(value: object) -> "TypeGuard[pd.DataFrame]":
-    # Nobody can hold a DataFrame before pandas is loaded.
-    return "pandas" in sys.modules and isinstance(value, sys.modules["pandas"].DataFrame)
+    # Nobody can hold a DataFrame before pandas is loaded, or while another thread is loading it.
+    return isinstance(value, getattr(sys.modules.get("pandas"), "DataFrame", ()))
 
 
 def is_series(value: object) -> "TypeGuard[pd.Series[Any]]":
-    return "pandas" in sys.modules and isinstance(value, sys.modules["pandas"].Series)
+    return isinstance(value, getattr(sys.modules.get("pandas"), "Series", ()))
 
 
 def foreign(value: Any) -> Any:

@@ -147,7 +147,7 @@ def is_categorical(value: object) -> bool:
 
 def is_missing(element: object) -> bool:
     pandas = sys.modules.get("pandas")
-    if element is None or (pandas and (element is pandas.NA or element is pandas.NaT)):
+    if element is None or any(element is getattr(pandas, name, None) for name in ("NA", "NaT")):
         return True
     return isinstance(element, float | np.floating) and math.isnan(element)
 

@@ -30,4 +30,4 @@ def _same(ufunc: np.ufunc, function: Callable[[float], float]) -> bool:
 
 
 def _one_by_one(function: Callable[[float], float], x: Floats) -> Floats:
-    return np.fromiter(map(function, x.tolist()), np.float64, len(x))
+    return np.fromiter(map(function, x.ravel().tolist()), np.float64, x.size).reshape(x.shape)

@@ -7,15 +7,16 @@ from pysdr.arrays import Floats
 from pysdr.inputs.labels import column_labels, require_same_order, row_labels
 from pysdr.inputs.memory import require_memory
 from pysdr.inputs.numeric import as_matrix, as_vector
-from pysdr.inputs.scalars import as_count
+from pysdr.inputs.scalars import REQUIRED, as_count, require
 from pysdr.random.stream import current_stream
 
 
-def mvrnorm(n: int, mu: ArrayLike, Sigma: ArrayLike) -> Floats:
+def mvrnorm(n: int = 1, mu: ArrayLike = REQUIRED, Sigma: ArrayLike = REQUIRED) -> Floats:
     """Draw multivariate normal rows, as ``MASS::mvrnorm`` does.
 
     The numbers depend on the signs of the eigenvectors of `Sigma`, and builds of R disagree on
-    those. Up to p = 32 they are the signs of R with its reference BLAS. `rmvnorm` needs no signs.
+    those. Up to p = 200, on x86, they are the signs of R with its reference BLAS. `rmvnorm` needs
+    no signs.
 
     Parameters
     ----------
@@ -37,13 +38,15 @@ def mvrnorm(n: int, mu: ArrayLike, Sigma: ArrayLike) -> Floats:
     >>> mvrnorm(1, [0, 10], [[4, 0], [0, 1]])
     array([[1.25290762, 9.81635668]])
     """
+    require(mu, "mu", "mvrnorm")
+    require(Sigma, "Sigma", "mvrnorm")
     n, mean, roots, vectors = _checked(n, mu, Sigma, ("mu", "Sigma"))
     draws: Floats = current_stream().normals(n * len(mean)).reshape(-1, n).T @ (vectors * roots).T
     draws += mean
     return draws
 
 
-def rmvnorm(n: int, mean: ArrayLike, sigma: ArrayLike) -> Floats:
+def rmvnorm(n: int, mean: ArrayLike | None = None, sigma: ArrayLike | None = None) -> Floats:
     """Draw multivariate normal rows, as ``mvtnorm::rmvnorm`` does.
 
     It uses the symmetric square root of `sigma`, so the numbers are the same on every machine.
@@ -51,7 +54,8 @@ def rmvnorm(n: int, mean: ArrayLike, sigma: ArrayLike) -> Floats:
     Parameters
     ----------
     n, mean, sigma
-        As `n`, `mu` and `Sigma` in `mvrnorm`.
+        As `n`, `mu` and `Sigma` in `mvrnorm`. Give either or both of the last two: the defaults are
+        0 and the identity.
 
     Returns
     -------
@@ -64,6 +68,11 @@ def rmvnorm(n: int, mean: ArrayLike, sigma: ArrayLike) -> Floats:
     >>> rmvnorm(1, [0, 10], [[4, 0], [0, 1]])
     array([[-1.25290762, 10.18364332]])
     """
+    if sigma is None:
+        require(REQUIRED if mean is None else mean, "mean", "rmvnorm")
+        sigma = np.eye(len(as_vector(mean, "mean")))
+    elif mean is None:
+        mean = np.zeros(len(as_matrix(sigma, "sigma")))
     n, centre, roots, vectors = _checked(n, mean, sigma, ("mean", "sigma"))
     draws: Floats = current_stream().normals(n * len(centre)).reshape(n, -1) @ (
         vectors * roots @ vectors.T

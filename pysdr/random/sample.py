@@ -1,21 +1,27 @@
 """``sample``."""
 
+from reprlib import repr as brief
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pysdr.arrays import Ints
+from pysdr.arrays import Floats
 from pysdr.inputs.frames import is_series
+from pysdr.inputs.labels import require_same_rows
 from pysdr.inputs.memory import require_memory
+from pysdr.inputs.numeric import as_vector, is_categorical
 from pysdr.inputs.scalars import as_count, as_flag, as_number, plain
-from pysdr.random.stream import Stream, current_stream
+from pysdr.random.indices import with_replacement, without_replacement
+from pysdr.random.stream import current_stream
+from pysdr.random.weighted import weighted_picks
 
 _LARGEST_POPULATION = 4_500_000_000_000_000  # R's limit.
-_MOST_ATTEMPTS = 2**15
 
 
-def sample(x: ArrayLike, size: float | None = None, replace: bool = False) -> Any:
+def sample(
+    x: ArrayLike, size: float | None = None, replace: bool = False, prob: ArrayLike | None = None
+) -> Any:
     """Draw a random sample or a permutation, as R's ``sample`` does.
 
     Parameters
@@ -26,6 +32,8 @@ def sample(x: ArrayLike, size: float | None = None, replace: bool = False) -> An
         How many; all by default. A fraction is cut off.
     replace : bool
         Whether an item may be drawn again.
+    prob : array_like of shape (m,), optional
+        A weight for each item. They need not add up to 1.
 
     Returns
     -------
@@ -50,75 +58,30 @@ def sample(x: ArrayLike, size: float | None = None, replace: bool = False) -> An
     require_memory((3 if replace else 16) * count, f"size = {count:,}")
     stream = current_stream()
     with stream.lock:
-        picks = (with_replacement if replace else without_replacement)(stream, m, count)
+        if prob is None:
+            picks = (with_replacement if replace else without_replacement)(stream, m, count)
+        else:
+            weights = _weights(prob, x, m, 1 if replace else max(count, 1))
+            picks = weighted_picks(stream, weights, count, replace)
     return picks + 1 if items is None else items.take(picks)
 
 
-def with_replacement(stream: Stream, m: int, size: int) -> Ints:
-    """Draw indices below m."""
-    picks = np.empty(size, np.int64)
-    done = 0
-    while done < size:
-        # No more attempts than picks still needed, so the stream stops where R's does.
-        attempts = min(size - done, _MOST_ATTEMPTS)
-        if stream.rounding:
-            found = _rounded(stream, m, attempts)
-        else:
-            found = _attempts(stream, (m - 1).bit_length(), attempts)
-            found = found.compress(found < m)
-        picks[done : done + len(found)] = found
-        done += len(found)
-    return picks
-
-
-def without_replacement(stream: Stream, m: int, size: int) -> Ints:
-    """Draw distinct indices below m."""
-    if m > 10**7 and size <= m / 2:
-        # Here R does not list the items: it draws with replacement, and skips repeats.
-        seen: dict[int, None] = {}
-        while len(seen) < size:
-            seen.update(dict.fromkeys(with_replacement(stream, m, size - len(seen)).tolist()))
-        return np.fromiter(seen, np.int64, size)
-
-    # Each pick changes places with the last item left, so the picks collect at the end.
-    items = np.arange(m)
-    pool, left = items.data, m
-    while left > m - size:
-        bits = (left - 1).bit_length()
-        attempts = min(left - (m - size), left - (1 << bits) // 2, _MOST_ATTEMPTS)
-        if stream.rounding:
-            candidates = _rounded(stream, left - np.arange(attempts), attempts)
-        else:
-            candidates = _attempts(stream, bits, attempts)
-        for index in candidates.tolist():
-            if index < left:
-                left -= 1
-                pool[index], pool[left] = pool[left], pool[index]
-    return items[left:][::-1]
-
-
-def _attempts(stream: Stream, bits: int, count: int) -> Ints:
-    """Draw numbers of so many bits, each joined from the top halves of successive words."""
-    halves = (stream.words(count * (bits // 16 + 1)) >> 16).reshape(count, -1)
-    joined = halves[:, 0]
-    for column in range(1, halves.shape[1]):
-        joined = joined << 16 | halves[:, column]
-    return joined & (1 << bits) - 1
-
-
-def _rounded(stream: Stream, m: int | Ints, count: int) -> Ints:
-    """Draw indices below m as R did before 3.6; one uniform is too coarse past R's integers."""
-    if np.max(m) < 2**31:
-        return (m * stream.uniforms(count)).astype(np.int64)
-    coarse, fine = stream.uniforms(2 * count).reshape(count, 2).T
-    indices: Ints = (m * ((np.floor(2**25 * coarse) + fine) / 2**25)).astype(np.int64)
-    return indices
+def _weights(prob: object, x: object, m: int, needed: int) -> Floats:
+    weights = as_vector(prob, "prob")
+    require_same_rows(x, m, prob, len(weights), ("x", "prob"))
+    if weights.min() < 0 or weights.max() > 1e300 / m:
+        raise ValueError(f"prob must be at least 0, with a finite sum; got {brief(prob)}")
+    if (positive := np.count_nonzero(weights)) < needed:
+        raise ValueError(f"prob must have at least {needed} positive values; got {positive}")
+    return weights
 
 
 def _items(x: object) -> Any:
     """Return the items as something with ``take``, or None if x is a single value."""
-    if is_series(x):
+    if is_series(x) or is_categorical(x):
         return x
+    if isinstance(x, str):
+        return np.array([x])
     if isinstance(x, list | tuple) and len({isinstance(plain(item), str) for item in x}) > 1:
         return np.array(x, dtype=object)  # NumPy would turn the numbers among them into text.
     items = np.asanyarray(x)

@@ -6,7 +6,7 @@ import numpy as np
 
 from pysdr.arrays import Floats, Ints
 from pysdr.errors import ColumnError
-from pysdr.random.sample import without_replacement
+from pysdr.random.indices import without_replacement
 from pysdr.random.stream import current_stream
 from pysdr.reduction.estimate import Estimate
 from pysdr.reduction.methods.base import KernelMethod

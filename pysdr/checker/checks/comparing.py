@@ -28,7 +28,7 @@ def same_span(basis: Floats, others: Floats) -> bool:
     lengths = np.hypot.reduce(basis, axis=0, initial=0.0)
     basis = basis / np.where(lengths > 0, lengths, 1)
     gaps = basis @ np.linalg.pinv(basis) - others @ np.linalg.pinv(others)
-    return bool(np.abs(gaps).max(axis=(-2, -1)).min() <= 1e-6)
+    return bool(np.abs(gaps).max(axis=(-2, -1)).min() <= 1e-8)
 
 
 def diagnosis(

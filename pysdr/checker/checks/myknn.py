@@ -53,7 +53,17 @@ def _check(subject: Subject, case: dict[str, Any]) -> None:
     expected = myknn(**case)
     yours = subject.numbers("the predictions", subject(**case), expected)
     if not close(yours, expected):
-        raise diagnosis("the predictions", yours, expected, _mistakes(**case))
+        # On so few rows, another mistake could give the same answer by chance.
+        shown, large, named = (
+            subject.arguments,
+            _case(np.random.default_rng(1), 20, 40, 3, case["k"]),
+            "",
+        )
+        with tolerating():
+            answer = subject.numbers("", subject(**large), np.empty(20))
+            named = diagnosis("", answer, None, _mistakes(**large)).what
+        subject.arguments = shown
+        raise Differs(f"the predictions{named}", yours, expected)
 
 
 def _mistakes(
