@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from pysdr.data.boston import load_boston_housing2
-from pysdr.data.factors import data_matrix
+from pysdr.data.factors import cut, data_matrix, factor
 from pysdr.data.matrix import matrix
 from pysdr.data.scale import scale, unscale
 from pysdr.descent.gradient import ConvergenceWarning, Descent, descend, mylm_g
@@ -30,9 +30,11 @@ __all__ = [
     "Descent",
     "SDRFit",
     "TooLargeError",
+    "cut",
     "data_matrix",
     "datacr",
     "descend",
+    "factor",
     "lm",
     "load_boston_housing2",
     "matrix",

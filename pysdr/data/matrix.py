@@ -5,12 +5,15 @@ from numpy.typing import ArrayLike
 
 from pysdr.arrays import Floats
 from pysdr.inputs.memory import require_memory
-from pysdr.inputs.numeric import as_floats, require_finite
+from pysdr.inputs.numeric import as_floats
 from pysdr.inputs.scalars import as_count, as_flag
 
 
 def matrix(
-    data: ArrayLike, nrow: int | None = None, ncol: int | None = None, byrow: bool = False
+    data: ArrayLike | None = None,
+    nrow: int | None = None,
+    ncol: int | None = None,
+    byrow: bool = False,
 ) -> Floats:
     """Arrange numbers in a matrix, column by column, as R's ``matrix`` does.
 
@@ -18,6 +21,7 @@ def matrix(
     ----------
     data : array_like
         The numbers, recycled if they fit a whole number of times. A matrix is read by column.
+        None or NaN is a missing value.
     nrow, ncol : int, optional
         The shape. One that is left out follows from the other; with neither, one column.
     byrow : bool
@@ -33,10 +37,9 @@ def matrix(
     array([[1., 3., 5.],
            [2., 4., 6.]])
     """
-    values = as_floats(data, "data")
+    values = as_floats([None] if data is None else data, "data")
     if not values.size:
         raise ValueError(f"data must be non-empty; got shape {values.shape}")
-    require_finite(values, data, "data")
     byrow = as_flag(byrow, "byrow")
     columns = 1 if ncol is None else as_count(ncol, "ncol")
     rows = -(-values.size // columns) if nrow is None else as_count(nrow, "nrow")

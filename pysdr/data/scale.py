@@ -1,7 +1,7 @@
 """``scale``, and ``unscale``, which takes coefficients back to the original units."""
 
 import warnings
-from typing import TYPE_CHECKING, Any, overload
+from typing import TYPE_CHECKING, Any, TypeAlias, overload
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,6 +11,7 @@ from pysdr.inputs.frames import in_pandas, is_frame, is_series, like
 from pysdr.inputs.labels import (
     column_labels,
     column_name,
+    require_same_columns,
     require_same_order,
     require_same_rows,
     row_labels,
@@ -20,14 +21,18 @@ from pysdr.inputs.numeric import as_floats, as_matrix, as_vector
 if TYPE_CHECKING:
     import pandas as pd
 
+Setting: TypeAlias = bool | ArrayLike
+
 
 @overload
-def scale(x: "pd.DataFrame") -> "pd.DataFrame": ...
+def scale(x: "pd.DataFrame", center: Setting = True, scale: Setting = True) -> "pd.DataFrame": ...
 @overload
-def scale(x: "pd.Series[Any]") -> "pd.Series[float]": ...
+def scale(
+    x: "pd.Series[Any]", center: Setting = True, scale: Setting = True
+) -> "pd.Series[float]": ...
 @overload
-def scale(x: ArrayLike) -> Any: ...
-def scale(x: Any) -> Any:
+def scale(x: ArrayLike, center: Setting = True, scale: Setting = True) -> Any: ...
+def scale(x: Any, center: Setting = True, scale: Setting = True) -> Any:
     """Give each column mean 0 and standard deviation 1, as R's ``scale`` does.
 
     The divisor is n - 1. Missing values are left out of the mean and deviation, and stay
@@ -36,6 +41,9 @@ def scale(x: Any) -> Any:
     Parameters
     ----------
     x : array_like of shape (n, p) or (n,)
+    center, scale : bool or array_like of shape (p,)
+        Whether to subtract the means, and to divide by the root mean squares of what is left; or
+        the numbers to use, such as a training set's.
 
     Returns
     -------
@@ -49,7 +57,13 @@ def scale(x: Any) -> Any:
     """
     original, x = x, in_pandas(x)
     values = as_floats(x, "x")
-    scaled, _, sd = _standardise(as_matrix(values, "x", finite=False))
+    matrix = as_matrix(values, "x", finite=False)
+    settings = (
+        _as_setting(v, name, x, matrix.shape[1])
+        for name, v in [("center", center), ("scale", scale)]
+    )
+    scaled, _, sd = centre_and_scale(matrix, *settings)
+    sd = np.abs(sd)
     if not (sd > 0).all():
         names = ", ".join(column_name(x, int(j)) for j in np.flatnonzero(~(sd > 0)))
         warnings.warn(
@@ -103,6 +117,43 @@ def unscale(beta: ArrayLike, x: ArrayLike, y: ArrayLike) -> Floats:
         raise ValueError(f"y must vary, but it is constant: every value is {response[0]}")
     slopes = coefficients * y_sd / x_sd
     return np.concatenate((y_mean - x_mean @ slopes, slopes))
+
+
+def _as_setting(value: Any, name: str, x: object, p: int) -> bool | Floats:
+    if isinstance(value, bool | np.bool_):
+        return bool(value)
+    numbers = as_vector(value, name)
+    if len(numbers) != p:
+        raise ValueError(
+            f"{name} must be a flag, or a number for each of the {p} columns of x; "
+            f"got {len(numbers)}"
+        )
+    if is_frame(x):
+        require_same_columns(row_labels(value), column_labels(x), name, "x")
+    return numbers
+
+
+@np.errstate(all="ignore")
+def centre_and_scale(
+    x: Floats, center: bool | Floats, scale: bool | Floats
+) -> tuple[Floats, Floats, Floats]:
+    """Return the result, and what was subtracted from and then divided into each column."""
+    if center is True and scale is True:
+        return _standardise(x)
+    present = ~np.isnan(x)
+    if isinstance(center, bool):
+        center = (
+            x.sum(axis=0, where=present) / present.sum(axis=0) if center else np.zeros(len(x.T))
+        )
+    centred = x - center
+    if isinstance(scale, bool):
+        lengths = np.hypot.reduce(centred, axis=0, where=present, initial=0.0)
+        scale = (
+            lengths / np.sqrt(np.maximum(present.sum(axis=0) - 1, 1))
+            if scale
+            else np.ones(len(x.T))
+        )
+    return centred / scale, np.asarray(center), np.asarray(scale)
 
 
 def _standardise(x: Floats) -> tuple[Floats, Floats, Floats]:

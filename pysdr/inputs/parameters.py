@@ -30,7 +30,7 @@ def as_parameter(
     if infinite:
         values = flattened(as_floats(value, name), name)
         require_finite(np.where(np.isinf(values), 0, values), value, name)
-    elif isinstance(value, int | float):
+    elif isinstance(value, int | float | complex | str):
         values = np.array([as_number(value, name)])
     else:
         values = as_vector(value, name)

@@ -17,6 +17,7 @@ from pysdr.inputs.numeric import (
     is_missing,
     require_finite,
 )
+from pysdr.inputs.text import collated
 
 
 class Response(NamedTuple):
@@ -67,6 +68,6 @@ def _from_labels(labels: list[Any], kinds: set[type], original: object, name: st
                     f"{name} must be all labels or all numbers; "
                     f"found {found} at {place(original, [row])}"
                 )
-    classes = sorted(set(labels))
+    classes = collated(set(labels))
     positions = {label: position for position, label in enumerate(classes)}
     return Response(np.fromiter(map(positions.get, labels), np.int64, len(labels)), classes)

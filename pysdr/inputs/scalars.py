@@ -45,6 +45,14 @@ def as_number(value: Any, name: str, *, least: float = -math.inf) -> float:
     return float(value)
 
 
+def as_level(value: Any, name: str) -> float:
+    """Return a probability that is neither 0 nor 1."""
+    level = as_number(value, name)
+    if not 0 < level < 1:
+        raise ValueError(f"{name} must lie strictly between 0 and 1; got {level}")
+    return level
+
+
 def as_count(value: Any, name: str, *, least: int = 1, most: int = LARGEST_COUNT) -> int:
     """Return a whole number from ``least`` to ``most``; 10.0 and 1e4 are whole."""
     if type(value) is not int and not as_number(value, name).is_integer():

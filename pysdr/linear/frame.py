@@ -1,132 +1,156 @@
-"""The columns of ``lm``'s data, as R would see them."""
+"""The data of a formula: its columns, and the variables that are computed from them."""
 
-import re
-from collections.abc import Callable, Mapping
-from typing import Any, NamedTuple, TypeAlias
+import inspect
+import warnings
+from collections import Counter
+from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from pysdr.arrays import Floats
-from pysdr.data.factors import as_factor
+from pysdr.inputs.columns import Column, Factor, Numbers, as_column
 from pysdr.inputs.frames import in_pandas
-from pysdr.inputs.labels import column_labels, require_same_order, row_labels
-from pysdr.inputs.numeric import as_array, as_floats
+from pysdr.inputs.labels import require_same_order, row_labels
+from pysdr.inputs.memory import TooLargeError
+from pysdr.linear.functions import FUNCTIONS, Memory
+from pysdr.linear.operators import binary, unary
+from pysdr.linear.syntax import Call, Constant, Name, Node, deparse
 
-_RESERVED = re.compile(
-    "if|else|repeat|while|function|for|in|next|break|TRUE|FALSE|NULL|Inf|NaN"
-    "|NA(_(integer|real|complex|character)_)?"
-)
-
-
-class Numeric(NamedTuple):
-    """An (n, m) block of numbers, and what R appends to the variable's name for each column."""
-
-    values: Floats
-    suffixes: list[str]
-    # What they were. Booleans are numbers in arithmetic, and a factor when they stand alone.
-    kind: Callable[[float], object] = float
+_PREDEFINED = {"T": True, "F": False, "pi": np.pi}
 
 
-Column: TypeAlias = "Numeric | pd.Categorical[Any]"
-
-
-class Columns:
-    """A DataFrame or mapping, whose columns are checked and converted as they are asked for."""
+class Frame:
+    """A DataFrame or mapping. A column is read only when it is asked for."""
 
     def __init__(self, data: Any, argument: str) -> None:
-        data = in_pandas(data)
-        if not isinstance(data, pd.DataFrame | Mapping):
+        self._data, self._argument = in_pandas(data), argument
+        if not isinstance(self._data, pd.DataFrame | Mapping):
             raise TypeError(
                 f"{argument} must be a DataFrame or a mapping; got {type(data).__name__}"
             )
-        self._data, self._argument = data, argument
-        self._keys = list(data.keys())
-        self.names = [str(key) for key in self._keys]
-        self._labels, self._first = row_labels(data), ""
+        self._keys = {str(key): key for key in self._data.keys()}  # noqa: SIM118
+        self.names = [str(key) for key in self._data.keys()]  # noqa: SIM118
+        self._counts = Counter(self.names)
+        self._labels = row_labels(self._data)
         self._length = None if self._labels is None else len(self._labels)
+        self._first = argument
 
     @property
     def index(self) -> "pd.Index[Any]":
-        """The labels of the rows, once the columns have been read."""
+        """The labels of the rows, once a variable has been read."""
         return pd.RangeIndex(self._length or 0) if self._labels is None else self._labels
 
-    def column(self, name: str) -> Column:
-        if self.names.count(name) != 1:
-            raise ValueError(
-                f"{self._argument} must have one column named {name!r}; "
-                f"its columns are {', '.join(map(repr, self.names))}"
-            )
-        value = self._data[self._keys[self.names.index(name)]]
-        where = f"column {name!r} of {self._argument}"
-        column = _converted(value, where)
-        length = len(column.values if isinstance(column, Numeric) else column)
-        if self._length not in (None, length):
-            raise ValueError(
-                f"{where} must have the length of {self._first!r}, {self._length}; got {length}"
-            )
-        require_same_order(self._labels, row_labels(value), f"{where} and {self._first!r}")
-        self._length, self._first = length, self._first or name
-        if self._labels is None:
-            self._labels = row_labels(value)
+    def variable(self, node: Node, label: str, memories: dict[Node, Memory]) -> Column:
+        """Compute a variable, with a value for each row."""
+        try:
+            column = self._value(node, memories)
+        except RecursionError:
+            raise ValueError("formula is nested too deeply to read") from None
+        self._require_length(len(column.values), label)
         return column
 
+    def missing(self, node: Node, label: str, memories: dict[Node, Memory]) -> Any:
+        """Which rows are missing in a variable that no term uses. It may hold anything."""
+        if not isinstance(node, Name):
+            return self.variable(node, label, memories).missing()
+        value = in_pandas(self._raw(node.name))
+        gaps = np.asarray(pd.isna(pd.Series(value) if isinstance(value, list) else value))
+        self._require_length(len(gaps := np.atleast_1d(gaps)), label)
+        return gaps.reshape(len(gaps), -1).any(axis=1)
 
-def to_factor(column: Column, label: str) -> "pd.Categorical[Any]":
-    """Do what R's ``factor`` does: one level for each value, in order."""
-    if not isinstance(column, Numeric):
-        return column
-    if len(column.suffixes) > 1:
-        raise ValueError(f"{label} needs a vector; got {len(column.suffixes)} columns")
-    codes, values = pd.factorize(column.values[:, 0], sort=True)
-    if column.kind is int and np.abs(values).max(initial=0) >= 2**53:
-        raise ValueError(f"{label} has integers too long for floats; make the column a categorical")
-    # Floats that print alike, such as 0.3 and 0.1 + 0.2, are one level.
-    convert = _to_15_digits if column.kind is float else column.kind
-    merged, levels = pd.factorize(np.array([convert(value) for value in values.tolist()]))
-    return pd.Categorical.from_codes(np.append(merged, -1)[codes], pd.Index(levels))
+    def vector(self, value: Any, name: str) -> Column:
+        """Read an argument that is a vector, or a column's name."""
+        if isinstance(value, str):
+            return self._column(value)
+        require_same_order(self.index, row_labels(value), f"{self._argument} and {name}")
+        return as_column(value, name)
+
+    def _require_length(self, length: int, label: str) -> None:
+        if self._length is None:
+            self._length, self._first = length, label
+        if length != self._length:
+            raise ValueError(
+                f"{label} must have the length of {self._first}, {self._length}; got {length}"
+            )
+
+    def _raw(self, name: str) -> Any:
+        if self._counts[name] != 1:
+            shown = ", ".join([*map(repr, self.names[:30]), *["..."] * (len(self.names) > 30)])
+            raise ValueError(
+                f"{self._argument} must have one column named {name!r}; its columns are {shown}"
+            )
+        return self._data[self._keys[name]]
+
+    def _column(self, name: str) -> Column:
+        value, where = self._raw(name), f"column {name!r} of {self._argument}"
+        if isinstance(self._data, Mapping) and (labels := row_labels(value)) is not None:
+            require_same_order(self._labels, labels, f"{where} and {self._first}")
+            if self._labels is None and self._length in (None, len(labels)):
+                self._labels = labels
+        return as_column(value, where)
+
+    def _value(self, node: Node, memories: dict[Node, Memory]) -> Column:
+        if isinstance(node, Constant):
+            return _constant(node.value)
+        if isinstance(node, Name):
+            predefined = node.name in _PREDEFINED and not self._counts[node.name]
+            return _constant(_PREDEFINED[node.name]) if predefined else self._column(node.name)
+        if node.labels is not None and node.head not in FUNCTIONS:
+            raise ValueError(f"formula may call {', '.join(FUNCTIONS)}; found {node.head!r}")
+        arguments = [self._value(argument, memories) for argument in node.arguments]
+        try:
+            with np.errstate(all="ignore"):
+                result = _applied(node, arguments, memories.setdefault(node, {}))
+        except TooLargeError:
+            raise
+        except (ValueError, TypeError) as error:
+            kind = TypeError if isinstance(error, TypeError) else ValueError
+            raise kind(f"in {deparse(node)}: {error}") from None
+        _warn_of_lost_rows(node, arguments, result)
+        return result
 
 
-def level_label(level: object) -> str:
-    if isinstance(level, bool | np.bool_):
-        return str(level).upper()
-    return number_label(level) if isinstance(level, float | np.floating) else str(level)
+def _constant(value: float | str | bool) -> Column:
+    if isinstance(value, str):
+        return Factor(np.zeros(1, np.int64), [value], is_text=True)
+    return Numbers(np.array([[float(value)]]), "boolean" if isinstance(value, bool) else "number")
 
 
-def number_label(number: float | np.floating[Any]) -> str:
-    """Print to 15 digits, in fixed notation unless scientific is shorter, as R does."""
-    rounded = _to_15_digits(number)
-    fixed = np.format_float_positional(rounded, trim="-")
-    return min(fixed, np.format_float_scientific(rounded, trim="-", exp_digits=2), key=len)
+def _applied(node: Call, arguments: list[Column], memory: Memory) -> Column:
+    if node.labels is None:
+        return (
+            unary(node.head, *arguments) if len(arguments) == 1 else binary(node.head, *arguments)
+        )
+    function = FUNCTIONS[node.head]
+    parameters = [name for name in inspect.signature(function).parameters if name[0] != "_"][1:]
+    named, unnamed = {}, []
+    for label, argument in zip(node.labels, arguments, strict=True):
+        if not label:
+            unnamed.append(argument)
+            continue
+        # As in R, the start of a name will do, and the unnamed arguments take what is left.
+        fits = [name for name in parameters if name.startswith(label.replace(".", "_"))]
+        if len(fits) != 1:
+            raise TypeError(f"it takes {', '.join(parameters).replace('_', '.')}; found {label!r}")
+        named[fits[0]] = argument
+    if node.head == "c":
+        return function(memory, *arguments)
+    free = [name for name in parameters if name not in named]
+    if len(unnamed) > len(free):
+        raise TypeError(f"it takes at most {len(parameters)} argument(s); got {len(arguments)}")
+    bound = inspect.signature(function).bind(
+        memory, **named, **dict(zip(free, unnamed, strict=False))
+    )
+    return function(*bound.args, **bound.kwargs)
 
 
-def _to_15_digits(number: float | np.floating[Any]) -> float:
-    return float(f"{number:.15g}") + 0.0  # Adding 0 turns -0 into 0.
-
-
-def quoted(name: str) -> str:
-    """Put backticks round a name that R could not read without them."""
-    plain = re.fullmatch(r"(?:[^\W\d_]|\.(?!\d))[\w.]*", name) and not _RESERVED.fullmatch(name)
-    return name if plain else f"`{name}`"
-
-
-def _converted(value: Any, where: str) -> Column:
-    value = in_pandas(value)
-    if isinstance(value, pd.DataFrame) and value.shape[1] == 1:
-        value = value.iloc[:, 0]
-    if isinstance(value, pd.api.extensions.ExtensionArray):
-        value = pd.Series(value)
-    if not isinstance(value, pd.Series):
-        array = as_array(value, where)
-        if array.ndim > 2 or not array.size:
-            raise ValueError(f"{where} must be a vector or a matrix; got shape {array.shape}")
-        if array.shape[1:] not in ((), (1,)):
-            labels = column_labels(value)
-            suffixes = range(1, array.shape[1] + 1) if labels is None else labels
-            return Numeric(as_floats(value, where), [str(suffix) for suffix in suffixes])
-        value = pd.Series(array.reshape(-1), copy=False)
-    factor = as_factor(value)
-    if factor is not None:
-        return factor
-    kind = {"boolean": bool, "integer": int}.get(pd.api.types.infer_dtype(value), float)
-    return Numeric(as_floats(value, where)[:, None], [""], kind)
+def _warn_of_lost_rows(node: Call, arguments: list[Column], result: Column) -> None:
+    if isinstance(result, Factor) or not (lost := result.missing()).any():
+        return
+    for argument in arguments:
+        if len(argument.values) in (1, len(lost)):
+            lost = lost & ~argument.missing()
+    if lost.any():
+        message = f"{deparse(node)} is undefined in {lost.sum()} rows, now missing"
+        warnings.warn(message, RuntimeWarning, stacklevel=2)

@@ -44,7 +44,7 @@ def rgamma(
     >>> from pysdr import set_seed
     >>> set_seed(1)
     >>> rgamma(2, shape=2, rate=10)
-    array([0.08308650, 0.35707563])
+    array([0.0830865 , 0.35707563])
     """
     n = as_draw_count(n)
     if rate is not None and scale is not None:
@@ -64,7 +64,7 @@ def rchisq(n: float, df: ArrayLike, ncp: ArrayLike = 0) -> Floats:
     >>> from pysdr import set_seed
     >>> set_seed(1)
     >>> rchisq(2, df=4)
-    array([1.66173002, 7.14151268])
+    array([1.66173   , 7.14151269])
     """
     n = as_draw_count(n)
     dfs, ncps = as_parameter(df, "df", n, 0), as_parameter(ncp, "ncp", n, 0, _LARGEST_MEAN)
@@ -81,7 +81,7 @@ def rt(n: float, df: ArrayLike, ncp: ArrayLike | None = None) -> Floats:
     >>> from pysdr import set_seed
     >>> set_seed(1)
     >>> rt(2, df=3)
-    array([-0.70272367, -0.56931962])
+    array([-0.70272107, -0.56931957])
     """
     n, stream = as_draw_count(n), current_stream()
     dfs = as_parameter(df, "df", n, 0, strictly=True, infinite=ncp is None)

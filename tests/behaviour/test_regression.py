@@ -1,5 +1,6 @@
 import re
 
+import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 import pytest
@@ -101,30 +102,25 @@ FRAME = pd.DataFrame({"y": [1, 3, 2, 7, 6], "x": [1, 2, 3, 4, 6], "f": list("aba
 @pytest.mark.parametrize(
     ("formula", "cause"),
     [
-        ("y ~ x^2", r"found '\^'"),
-        ("y ~ x / f", "found '/'"),
-        ("y ~ x %in% f", "formula may use"),
-        ("y ~ x | f", r"found '\|'"),
-        ("y ~ poly(x, 2)", "found 'poly'"),
-        ("y ~ log(x, 2)", "found ','"),
-        ("y ~ I(x > 2)", "found '>'"),
+        ("y ~ x | f", "no random effects"),
+        ("y ~ x^f", "whole number"),
+        ("y ~ s(x, 2)", "found 's'"),
+        ("y ~ poly(x, 5)", "below the 5 distinct values"),
+        ("y ~ poly(x, size = 2)", "found 'size'"),
+        ("y ~ log()", "missing a required argument"),
+        ("y ~ relevel(f, 'c')", "one of the levels"),
+        ("y ~ I(factor(f) < 'b')", "unordered"),
         ("y ~ I(__import__('os'))", "found '__import__'"),
         ("y ~ {x}", "found '{'"),
-        ("y ~ x + 2", "found '2'"),
         ("y ~ x + 10", "found '10'"),
-        ("y ~ (x - 1)", "outside brackets"),
         ("y ~ x:1", "term of its own"),
-        ("y ~ x +", "cannot be read"),
-        ("y ~ I(x", "cannot be read"),
+        ("y ~ x +", "ends too soon"),
         ("y ~ I(x x)", "cannot be read"),
-        ("y ~ I(x // 2)", "cannot be read"),
-        ("y ~ I(2)", "uses no column"),
-        ("y ~ x f", "cannot be read"),
+        ("y ~ I(2)", "length of data, 5; got 1"),
         ("y ~ x ~ f", "found '~'"),
         ("~ x", "response ~ terms"),
-        ("y + x ~ f", "response ~ terms"),
+        pytest.param(f"y ~ {'I(' * 2000}x{')' * 2000}", "nested too deeply", id="deep"),
         ("y ~ x + y", "response y on the right"),
-        ("y ~ 0", "leave a coefficient"),
         ("y ~ z", "one column named 'z'"),
         ("y ~ log(f)", "needs numbers"),
         ("f ~ x", "response f must be a vector of numbers"),
@@ -187,3 +183,106 @@ def test_whole_numbers_as_levels():
 def test_an_exact_fit_says_that_its_tests_mean_nothing():
     with pytest.warns(RuntimeWarning, match="exact"):
         assert np.isnan(pysdr.lm("y ~ x", FRAME[:2]).summary().sigma)
+
+
+def test_a_huge_formula_is_refused_and_a_long_one_is_not():
+    data = pd.DataFrame(np.random.default_rng(1).normal(size=(9, 1500))).add_prefix("x")
+    with pytest.raises(ValueError, match="at most 10,000 terms"):
+        pysdr.lm("x0 ~ .^10", data.iloc[:, :51])
+    assert len(pysdr.lm(f"x0 ~ {' + '.join(data.columns[1:])}", data).coefficients) == 1500
+
+
+def test_text_and_intervals_are_coded_as_in_r():
+    fit = pysdr.lm("y ~ g", {"y": [1, 2, 5, 6], "g": ["control", "control", "Drug", "Drug"]})
+    assert_allclose(fit.coefficients, [1.5, 4])
+    b = pd.cut([1, 2, 4, 3, 6, 5, 8, 9], [0, 4, 9])
+    coefficients = pysdr.lm("y ~ b", {"y": [1, 3, 2, 5, 4, 7, 9, 8], "b": b}).coefficients
+    assert coefficients.to_dict() == pytest.approx({"(Intercept)": 2.75, "b(4,9]": 4.25})
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        lambda d: d,
+        lambda d: d.date,
+        lambda d: d.tz_localize("Asia/Tokyo"),
+        lambda d: d.to_numpy("M8[D]"),
+    ],
+)
+def test_dates_are_days_since_1970(form):
+    frame = FRAME.assign(date=form(pd.to_datetime(FRAME.x.to_numpy(), unit="D")))
+    expected = pysdr.lm("y ~ x + I(x > 2)", FRAME).coefficients
+    assert_allclose(pysdr.lm("y ~ date + I(date > '1970-01-03')", frame).coefficients, expected)
+    assert_array_equal(pysdr.data_matrix(frame)["date"], FRAME.x)
+
+
+def test_a_column_that_is_not_used_may_hold_anything():
+    frame = FRAME.assign(odd=[[1], {}, 1j, "a", pd.Period("2020")])
+    assert_allclose(
+        pysdr.lm("y ~ . - odd", frame).coefficients, pysdr.lm("y ~ .", FRAME).coefficients
+    )
+
+
+@pytest.mark.parametrize(
+    "term",
+    [
+        "cut(x, 2)",
+        "I(scale(x)^2)",
+        "as.numeric(factor(f))",
+        "relevel(f, 2)",
+        "factor(f, labels = 1:2)",
+    ],
+)
+def test_a_prediction_does_not_depend_on_the_other_new_rows(term):
+    fit = pysdr.lm(f"y ~ {term}", FRAME)
+    assert fit.predict(FRAME[3:4])[3] == pytest.approx(fit.fitted_values[3])
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ({"subset": range(3)}, "from 1 to 5"),
+        ({"subset": [1, -2]}, "one sign"),
+        ({"subset": [True] * 4}, "each of the 5 rows"),
+        ({"subset": FRAME.index[1:]}, "labels"),
+        ({"subset": (FRAME.x > 1)[::-1]}, "different orders"),
+        ({"weights": -FRAME.x}, "at least 0"),
+        ({"weights": [0] * 5}, "all be 0"),
+        ({"weights": "f"}, "vector of numbers"),
+    ],
+)
+def test_bad_subsets_and_weights(options, cause):
+    with pytest.raises((ValueError, TypeError), match=cause):
+        pysdr.lm("y ~ x", FRAME, **options)
+
+
+@pytest.mark.parametrize("weights", [None, [0, 1, 2, 3, 1]])
+def test_statsmodels_gets_the_real_rows(weights):
+    fit = pysdr.lm("y ~ x + I(2 * x) + offset(x)", FRAME, weights=weights)
+    theirs = fit.to_statsmodels()
+    assert theirs.nobs == (4 if weights else 5)
+    assert_allclose(theirs.bse, fit.summary().coefficients["Std. Error"])
+    pd.testing.assert_series_equal(theirs.params, fit.coefficients.dropna())
+
+
+def test_a_summary_in_any_units():
+    plain, huge = (pysdr.lm(f"y * {unit} ~ x", FRAME).summary() for unit in (1, 1e200))
+    assert_allclose(huge.coefficients["t value"], plain.coefficients["t value"])
+    assert huge.r_squared == pytest.approx(plain.r_squared)
+
+
+def test_the_diagnostic_plots_show_the_fits_own_numbers():
+    fit = pysdr.lm("y ~ x", FRAME.set_axis([rf"$\no{i}$" for i in range(5)]))
+    figure = fit.plot()
+    figure.canvas.draw()
+    plt.close(figure)
+    assert_allclose(figure.axes[0].lines[0].get_data(), [fit.fitted_values, fit.residuals])
+    assert_allclose(figure.axes[3].lines[0].get_data(), [fit.hatvalues(), fit.rstandard()])
+    assert figure.axes[3].texts[0].get_text() == fit.cooks_distance().idxmax()
+
+
+def test_rs_defaults_and_shortcuts():
+    assert np.isnan(pysdr.matrix(None, 3, 2)).sum() == 6
+    assert pysdr.sample("a").tolist() == ["a"]
+    assert pysdr.mvrnorm(mu=[0, 0], Sigma=np.eye(2)).shape == (1, 2)
+    assert pysdr.rmvnorm(3, [0, 0]).shape == pysdr.rmvnorm(3, sigma=np.eye(2)).shape == (3, 2)

@@ -18,6 +18,7 @@ class R:
             from rpy2 import rinterface
 
             rinterface.initr()
+        rinterface.evalr("library(splines)")
         self._r = rinterface
         # Attached packages, but not the workspace, so a checked file cannot mask what this uses.
         self.reference = rinterface.evalr("new.env(parent = parent.env(globalenv()))")
@@ -26,6 +27,7 @@ class R:
                  list(suppressWarnings(eval(parse(text = code), values, scope))),
                  error = conditionMessage), baseenv())"""
         )
+        self('icuSetCollate(locale = "en_US")')
         for name in ("sir.R", "kernels.R", "regression.R"):
             path = str(ROOT / "r_reference" / name)
             self("sys.source(path, scope)", path=path, scope=self.reference)
@@ -57,6 +59,8 @@ class R:
         r = self._r
         if isinstance(value, r.Sexp):
             return value
+        if value is None:
+            return r.NULL
         if isinstance(value, dict):
             return r.baseenv["list"].rcall(
                 [(k, self._to_r(v)) for k, v in value.items()], r.baseenv

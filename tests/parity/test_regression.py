@@ -95,3 +95,53 @@ def test_matrix(r, agree, rng, nrow, ncol, byrow, data):
     values = rng.normal(size=size if len(shape) != 1 else (ncol, nrow))
     arguments = {"data": values, "byrow": byrow, **shape}
     agree("`matrix`", pysdr.matrix(**arguments), r("do.call(matrix, a)", a=arguments), 0)
+
+
+def assert_same_factor(r, agree, name, ours, arguments):
+    arguments = {key.replace("_", "."): value for key, value in arguments.items()}
+    levels, codes = r(f"f <- do.call({name}, a); list(levels(f), as.integer(f))", a=arguments)
+    assert ours.categories.tolist() == levels
+    agree(f"`{name}`", ours.codes + 1, np.nan_to_num(codes), 0)
+
+
+@given(
+    st.lists(st.text("aAbBzZéÉøß019 _-.(", max_size=4), min_size=1)
+    | st.lists(st.floats(-1e6, 1e6).map(lambda v: round(v, 3)), min_size=1)
+)
+def test_factor_sorts_and_labels(r, agree, x):
+    assert_same_factor(r, agree, "factor", pysdr.factor(x), {"x": x})
+
+
+@pytest.mark.parametrize("labels", [None, "L", ["u", "v", "u"], [7, 8, 9]])
+def test_factor_with_levels(r, agree, labels):
+    arguments = {
+        "x": [3, 1, 2, 5, np.nan],
+        "levels": [3, 2, 1],
+        **({"labels": labels} if labels else {}),
+    }
+    assert_same_factor(r, agree, "factor", pysdr.factor(**arguments), arguments)
+
+
+@given(
+    st.lists(st.integers(-9, 9).map(lambda v: v * 123.5), min_size=1),
+    st.integers(2, 7)
+    | st.lists(
+        st.sampled_from([-np.inf, -247, 0, 1e-5, 1000, 1001, 1111.5, np.inf]),
+        min_size=2,
+        unique=True,
+    ),
+    st.booleans(),
+    st.booleans(),
+)
+def test_cut(r, agree, x, breaks, include_lowest, right):
+    arguments = {"x": x, "breaks": breaks, "include_lowest": include_lowest, "right": right}
+    assert_same_factor(r, agree, "cut", pysdr.cut(**arguments), arguments)
+
+
+@pytest.mark.parametrize("center", [True, False, [2, -1]])
+@pytest.mark.parametrize("scale", [True, False, [1, 0.5]])
+def test_scale_with_settings(r, agree, center, scale):
+    x = np.array([[1, 5], [np.nan, 2], [4, 9]])
+    agree(
+        "`scale`", pysdr.scale(x, center, scale), r("scale(x, a, b)", x=x, a=center, b=scale), 1e-12
+    )
