@@ -23,7 +23,9 @@ from pysdr.simulation.datacr import datacr
 from pysdr.simulation.runsim import runsim
 from pysdr.simulation.study import study
 
-# SDRTransformer is left out, so that `from pysdr import *` works without scikit-learn.
+__version__ = "0.2.0"
+
+# SDRTransformer is left out, so that `from pysdr import *` does not load scikit-learn.
 __all__ = [
     "ArbitraryDirectionWarning",
     "ConvergenceWarning",
@@ -68,11 +70,6 @@ else:
     def __getattr__(name: str) -> type:
         if name != "SDRTransformer":
             raise AttributeError(f"module 'pysdr' has no attribute {name!r}")
-        try:
-            from pysdr.reduction.estimator import SDRTransformer
-        except ImportError as error:
-            raise ImportError(
-                'SDRTransformer needs scikit-learn 1.6 or later: run pip install ".[sklearn]" '
-                "in the clone of pysdr"
-            ) from error
+        from pysdr.reduction.estimator import SDRTransformer
+
         return SDRTransformer

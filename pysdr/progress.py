@@ -8,7 +8,7 @@ QUIET_SECONDS = 2
 
 @contextmanager
 def progress(
-    total: int, unit: str, quiet_seconds: float | None = QUIET_SECONDS
+    total: int | None, unit: str, quiet_seconds: float | None = QUIET_SECONDS
 ) -> Iterator[Callable[[int], object]]:
     """Yield a function that counts work done. The bar shows after ``quiet_seconds``, if ever."""
     if quiet_seconds is None:

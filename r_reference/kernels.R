@@ -68,20 +68,50 @@ sdr_fit <- function(x, y, H = 10, method = "sir") {
   )
 }
 
-# P-values for "d = k": keep the first k scores, permute the rows of the others, and refit.
-permutation_test <- function(x, y, H, method, permutations) {
-  fit <- sdr_fit(x, y, H, method)
-  exceedances <- numeric(length(fit$statistic))
-  for (i in 1:permutations) {
-    shuffled <- sample(length(y))
-    for (first in seq_along(exceedances)) {
-      scores <- fit$scores
-      scores[, first:ncol(scores)] <- scores[shuffled, first:ncol(scores)]
-      refit <- sdr_fit(scores, y, H, method)
-      # A permutation within the slices gives the same statistic, which counts.
-      reached <- refit$statistic[first] >= fit$statistic[first] * (1 - 1e-9)
-      exceedances[first] <- exceedances[first] + reached
-    }
-  }
-  (1 + exceedances) / (1 + permutations)
+# Cells of rows with nearly the same scores: halve a cell, at the median of the score that varies
+# most in it, until it has under 8 rows. Rounding keeps true ties tied; u breaks them.
+cells <- function(scores, u, rows = seq_along(u)) {
+  if (ncol(scores) == 0 || length(rows) < 8) return(list(rows))
+  widest <- which.max(round(diag(covariance(scores[rows, , drop = FALSE])), 6))
+  rows <- rows[order(scores[rows, widest], u[rows])]
+  lower <- seq_len(length(rows) %/% 2)
+  c(cells(scores, u, rows[lower]), cells(scores, u, rows[-lower]))
+}
+
+# The p-value for "d = k": permute y within the cells of the first k scores, and refit.
+permutation_test <- function(x, y, H, method, k, permutations = 499, seed = 1, fit_with = sdr_fit) {
+  set.seed(seed)
+  n <- length(y)
+  fit <- fit_with(x, y, H, method)
+  scores <- round(scale(x, scale = FALSE) %*% fit$directions[, seq_len(k), drop = FALSE], 8)
+  members <- cells(scores, runif(n))
+  cell <- rep(seq_along(members), lengths(members))[order(unlist(members))]
+  observed <- fit$statistic[k + 1]
+  refits <- replicate(permutations, {
+    permuted <- replace(y, order(cell), y[order(cell + runif(n))])
+    fit_with(x, permuted, H, method)$statistic[k + 1]
+  })
+  # A permutation within the slices gives the same statistic, which counts.
+  (1 + sum(refits >= observed - 1e-9 * max(observed, 1))) / (1 + permutations)
+}
+
+# Partial SIR: centre x within each group, and slice y within each.
+partial_sir <- function(x, y, groups, H = 10) {
+  slice <- unsplit(lapply(split(y, groups), slice_y, H), groups)
+  sdr_fit(resid(lm(x ~ factor(groups))), interaction(slice, groups, drop = TRUE))
+}
+
+# Cook's marginal coordinate test of some columns: its statistic, and the weights of its limit.
+coordinate_test <- function(x, y, columns, H = 10) {
+  others <- cbind(1, x[, -columns])
+  r <- as.matrix(lm.fit(others, x[, columns])$residuals)
+  r <- r %*% inverse_sqrt(covariance(r))
+  slice <- slice_y(y, H)
+  indicators <- scale(model.matrix(~ factor(slice) - 1), FALSE, sqrt(tabulate(slice) / length(y)))
+  e <- lm.fit(others, indicators)$residuals
+  products <- do.call(cbind, lapply(1:ncol(r), function(j) e * r[, j]))
+  list(
+    statistic = sum(crossprod(indicators, r)^2) / length(y),
+    weights = eigen(crossprod(products) / length(y), symmetric = TRUE)$values
+  )
 }

@@ -1,4 +1,4 @@
-# K nearest neighbours and gradient descent, as plain loops in base R.
+# K nearest neighbours and gradient descent, in base R. homework.R runs them.
 
 # For each test row, the mean of ytrain over the k nearest training rows.
 myknn <- function(xtest, xtrain, ytrain, k) {
@@ -22,7 +22,7 @@ mylm_g <- function(x, y, delta, epsilon, maxitr) {
   x <- as.matrix(x)
   beta <- rep(0, ncol(x))
   for (iteration in 1:maxitr) {
-    step <- delta * t(x) %*% (y - x %*% beta) / nrow(x)
+    step <- delta * crossprod(x, y - x %*% beta) / nrow(x)
     beta <- beta + step
     if (sqrt(sum(step^2)) < epsilon) break
   }

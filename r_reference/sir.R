@@ -1,24 +1,38 @@
 # Sliced inverse regression and its Monte Carlo study, step by step in base R.
+#
+# Student ID: (yours goes here)
+#
+# At an R prompt in the folder above this one:
+#
+#   source("r_reference/tables.R")          # prints all four tables, for p, H, si and v
+#
+#   source("r_reference/sir.R")             # or only define the functions, and then:
+#   set.seed(1)
+#   D <- datacr(model = 2)                  # one data set
+#   B <- sdr(D$x, D$y, H = 10, d = 2)       # its two directions
+#   trcor(D$trueb, B)                       # how close they are to the truth
+#   r <- runsim(p = 20, model = 2)          # one cell of a table
+#   c(mean(r), sd(r))
 
 # Step 1 needs Sigma^(-1/2).
 inverse_sqrt <- function(S) {
   e <- eigen(S, symmetric = TRUE)
-  e$vectors %*% diag(1 / sqrt(e$values), nrow(S)) %*% t(e$vectors)
+  e$vectors %*% (t(e$vectors) / sqrt(e$values))
 }
 
 # The slice of each observation, numbered 1, 2, ... with none empty.
 slice_y <- function(y, H) {
   if (is.numeric(y) && length(unique(y)) > H) {
-    y <- ceiling(rank(y) * H / length(y))  # ties share their average rank
+    slice <- ceiling(rank(y) * H / length(y))  # ties share their average rank
+    return(cumsum(tabulate(slice) > 0)[slice])
   }
   match(y, sort(unique(y)))
 }
 
 # Turn each column of B so that its scores rise with the slice number.
 orient <- function(B, x, slice) {
-  for (k in 1:ncol(B)) {
-    if (cov(x %*% B[, k], slice) < 0) B[, k] <- -B[, k]
-  }
+  falling <- drop(crossprod(slice - mean(slice), x %*% B)) < 0
+  B[, falling] <- -B[, falling]
   B
 }
 
@@ -26,32 +40,33 @@ orient <- function(B, x, slice) {
 sdr <- function(x, y, H = 10, d) {
   x <- as.matrix(x)
   n <- nrow(x)
-  p <- ncol(x)
 
   # 1. Standardise.
-  root <- inverse_sqrt(var(x))
-  z <- sweep(x, 2, colMeans(x)) %*% root
+  centred <- x - rep(colMeans(x), each = n)
+  root <- inverse_sqrt(crossprod(centred) / (n - 1))
+  z <- centred %*% root
 
   # 2. Slice y.
   slice <- slice_y(y, H)
 
-  # 3 and 4. Add up the outer products of the slice means of Z, weighted by slice size.
-  V <- matrix(0, p, p)
-  for (j in 1:max(slice)) {
-    m <- colMeans(z[slice == j, , drop = FALSE])
-    V <- V + sum(slice == j) / n * m %*% t(m)
-  }
+  # 3. The mean of Z in each slice, a row each.
+  sizes <- tabulate(slice)
+  means <- rowsum(z, slice) / sizes
+
+  # 4. Their outer products, weighted by the slices' shares of the rows.
+  V <- crossprod(means, means * sizes / n)
 
   # 5. The eigenvectors of the d largest eigenvalues.
   eta <- eigen(V, symmetric = TRUE)$vectors[, 1:d, drop = FALSE]
 
   # 6. Back to the scale of x.
-  orient(root %*% eta, x, slice)
+  orient(root %*% eta, centred, slice)
 }
 
 # Draw n observations of p predictors from model 1, 2 or 3, with error sd si.
 datacr <- function(n = 100, p = 10, si = 0.2, model, depend = FALSE, v) {
-  if (is.character(model)) model <- match(model, c("I", "II", "III"))
+  model <- c(1:3, 1:3)[match(model, c(1:3, "I", "II", "III"))]
+  if (is.na(model)) stop("model must be 1, 2 or 3, or I, II or III")
 
   x <- matrix(rnorm(n * p), n, p)
   if (depend) x <- x %*% chol(v^abs(outer(1:p, 1:p, "-")))
@@ -75,9 +90,9 @@ datacr <- function(n = 100, p = 10, si = 0.2, model, depend = FALSE, v) {
 trcor <- function(v1, v2) {
   v1 <- as.matrix(v1)
   v2 <- as.matrix(v2)
-  P1 <- v1 %*% solve(t(v1) %*% v1) %*% t(v1)
-  P2 <- v2 %*% solve(t(v2) %*% v2) %*% t(v2)
-  sum(diag(P1 %*% P2)) / ncol(v1)
+  P1 <- v1 %*% solve(crossprod(v1), t(v1))
+  P2 <- v2 %*% solve(crossprod(v2), t(v2))
+  sum(P1 * P2) / ncol(v1)  # the trace of P1 P2, as both are symmetric
 }
 
 # The trace correlation between the truth and the estimate, in each of nsim data sets.

@@ -1,11 +1,15 @@
-# Print the study's four tables:  Rscript r_reference/tables.R [nsim] [seed]
+# Print the study's four tables.
+#
+#   At an R prompt:  source("r_reference/tables.R")     # set nsim first for a shorter run
+#   In a terminal:   Rscript r_reference/tables.R [nsim] [seed]
 
-script <- sub("--file=", "", grep("^--file=", commandArgs(), value = TRUE))
-source(file.path(dirname(gsub("~+~", " ", script, fixed = TRUE)), "sir.R"))
-
-arguments <- as.numeric(commandArgs(trailingOnly = TRUE))
-nsim <- if (length(arguments) >= 1) arguments[1] else 500
-seed <- if (length(arguments) >= 2) arguments[2] else 1
+# Find this file's folder, whether it is sourced or run by Rscript.
+sourced <- unlist(lapply(sys.frames(), function(frame) frame$ofile))
+run <- gsub("~+~", " ", sub("--file=", "", grep("^--file=", commandArgs(), value = TRUE)), fixed = TRUE)
+source(file.path(dirname(c(rev(sourced), run)[1]), "sir.R"))
+arguments <- if (is.null(sourced)) commandArgs(trailingOnly = TRUE)
+nsim <- if (length(arguments) >= 1) as.numeric(arguments[1]) else get0("nsim", ifnotfound = 500)
+seed <- if (length(arguments) >= 2) as.numeric(arguments[2]) else 1
 
 # One row for each value of a setting, and one column for each model.
 print_table <- function(setting, values, depend = FALSE) {

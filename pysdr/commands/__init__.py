@@ -10,10 +10,11 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import NoReturn
 
-from pysdr.commands import check, homework, tables
+from pysdr import __version__
+from pysdr.commands import check, homework, methods, tables
 from pysdr.inputs.memory import TooLargeError
 
-_COMMANDS = {"tables": tables, "homework": homework, "check": check}
+_COMMANDS = {"tables": tables, "homework": homework, "methods": methods, "check": check}
 
 
 class _Parser(argparse.ArgumentParser):
@@ -42,6 +43,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def _parser() -> argparse.ArgumentParser:
     parser = _Parser(prog="pysdr", description="Two R statistics courseworks in Python.")
+    parser.add_argument("--version", action="version", version=f"pysdr {__version__}")
     commands = parser.add_subparsers(dest="command", required=True)
     for name, command in _COMMANDS.items():
         command.add_options(commands.add_parser(name, help=command.__doc__))

@@ -58,6 +58,13 @@ def as_response(y: Any, name: str = "y") -> Response:
     return Response(as_vector(y, name))
 
 
+def as_labels(value: Any, name: str) -> Response:
+    """Read a label for each row. Numbers are labels too."""
+    values, classes = as_response(value, name)
+    found, codes = np.unique(values, return_inverse=True)
+    return Response(codes, [v if classes is None else classes[v] for v in found.tolist()])
+
+
 def _from_labels(labels: list[Any], kinds: set[type], original: object, name: str) -> Response:
     if len(kinds) > 1:
         text = str if any(issubclass(kind, str) for kind in kinds) else (bytes, bool, np.bool_)

@@ -63,7 +63,7 @@ class Frame:
         """Read an argument that is a vector, or a column's name."""
         if isinstance(value, str):
             return self._column(value)
-        require_same_order(self.index, row_labels(value), f"{self._argument} and {name}")
+        require_same_order(self._labels, row_labels(value), f"{self._argument} and {name}")
         return as_column(value, name)
 
     def _require_length(self, length: int, label: str) -> None:

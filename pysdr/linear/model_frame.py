@@ -1,5 +1,6 @@
 """From a formula and data to arrays, as R's ``model.frame`` and ``model.matrix`` go."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -53,8 +54,17 @@ class ModelFrame:
     n_dropped: int
 
 
-def model_frame(terms: Terms, frame: Frame, subset: Any = None, weights: Any = None) -> ModelFrame:
-    """As in R, variables are computed on every row, before any is left out."""
+def model_frame(
+    terms: Terms,
+    frame: Frame,
+    subset: Any = None,
+    weights: Any = None,
+    also: Mapping[str, Column] | None = None,
+) -> ModelFrame:
+    """As in R, variables are computed on every row, before any is left out.
+
+    A row is left out too if it is missing in a column of ``also``.
+    """
     memories: dict[Node, Memory] = {}
     needed, columns = {0, *terms.predictors()}, {}
     gaps: Any = False
@@ -67,6 +77,12 @@ def model_frame(terms: Terms, frame: Frame, subset: Any = None, weights: Any = N
     n = len(frame.index)
     w = None if weights is None else _weights(frame.vector(weights, "weights"), n)
     gaps = gaps if w is None else gaps | np.isnan(w)
+    for name, column in (also or {}).items():
+        if len(column.values) != n:
+            raise ValueError(
+                f"{name} must be one for each of the {n} rows; got {len(column.values)}"
+            )
+        gaps = gaps | column.missing()
     chosen = np.arange(n) if subset is None else _chosen(subset, frame, n)
     positions = chosen[~gaps[chosen]]
     if not len(positions):

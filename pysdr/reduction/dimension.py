@@ -1,80 +1,67 @@
-"""Tests of how many directions there are."""
+"""How many directions there are, for the methods that have a statistic."""
 
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from pysdr.arrays import Floats, Ints
-from pysdr.errors import ColumnError
-from pysdr.random.indices import without_replacement
-from pysdr.random.stream import current_stream
+from pysdr.arrays import Floats
+from pysdr.progress import progress
 from pysdr.reduction.estimate import Estimate
 from pysdr.reduction.methods.base import KernelMethod
-from pysdr.reduction.standardise import standardise
-from pysdr.threads import in_order, pieces
+from pysdr.reduction.permutation import PermutationTest
 
 if TYPE_CHECKING:
     import pandas as pd
 
-DEFAULT_PERMUTATIONS = 499
+USUAL_PERMUTATIONS = 499
 
 
-def dimension_tests(
-    method: KernelMethod, x: Floats, estimate: Estimate, permutations: int | None
-) -> "pd.DataFrame":
-    """Test d = k for each k below the rank, by the chi-squared limit or by permutation."""
-    import pandas as pd
-    from scipy.special import chdtrc
+class DimensionTests:
+    """Tests of "d = k" against "more than k", for each k that the method can identify."""
 
-    (p, rank), slices = estimate.directions.shape, estimate.slices
-    ks = range(rank)
-    statistics = np.maximum(method.statistics(standardise(x), slices)[:rank], 0)
-    table = pd.DataFrame({"d": ks, "statistic": statistics})
-    if permutations is None:
-        df = np.array([method.degrees_of_freedom(p, slices.h, k) for k in ks])
-        return table.assign(df=df, p_value=chdtrc(df, statistics))
-    exceedances = _exceedances(method, x, estimate, statistics, permutations)
-    return table.assign(
-        df=pd.array([None] * len(ks), dtype="Int64"), p_value=(1 + exceedances) / (1 + permutations)
-    )
+    def __init__(self, method: KernelMethod, x: Floats, estimate: Estimate) -> None:
+        (n, p), slices, z = x.shape, estimate.slices, method.standardised(x)
+        ks = range(method.rank(p, slices.h))
+        scores = (x - estimate.centre) @ estimate.directions
+        self._test = PermutationTest(method, z, slices, scores, method.strata(n))
+        self._df = [method.degrees_of_freedom(p, slices.h, k) for k in ks]
+        self._name = method.name
 
+    def table(self, permutations: int, seed: int) -> "pd.DataFrame":
+        import pandas as pd
 
-def _exceedances(
-    method: KernelMethod, x: Floats, estimate: Estimate, observed: Floats, permutations: int
-) -> Ints:
-    """Count, for each k, the refits that reach the observed statistic.
+        ks = range(len(self._df))
+        p_values = [np.nan] * len(ks)
+        if permutations:
+            with progress(permutations * len(ks), "refits") as advance:
+                p_values = [self._test.p_value(k, permutations, seed, advance) for k in ks]
+        columns = {"d": ks, "statistic": self._test.statistics, "p_value": p_values}
+        df = pd.array(self._df, dtype="Int64")
+        return pd.DataFrame({**columns, "df": df, "p_normal": self._normal_theory()})
 
-    A refit keeps the first k scores and permutes the rows of the others. Each permutation is one
-    ``sample(n)``, and serves every k.
-    """
-    z, stream = standardise(x), current_stream()
-    vectors = np.linalg.solve(z.whitener, estimate.directions)
-    # The scores must span all of x, beyond the directions that the method identifies.
-    scores = (x - z.centre) @ (z.whitener @ np.linalg.qr(vectors, mode="complete")[0])
-    # A refit that equals the observed statistic counts, whichever way it was rounded.
-    bars = observed - 1e-9 * np.maximum(observed, 1)
+    def first_kept(self, alpha: float, permutations: int, seed: int) -> int:
+        """The first d that is not rejected, or else the largest."""
+        rank = len(self._df)
+        if not permutations:
+            if self._df[0] is None:
+                raise ValueError(
+                    f"permutations must be above 0: method {self._name!r} has no chi-squared test"
+                )
+            return int((self._normal_theory() <= alpha).cumprod().sum())
+        if alpha < 1 / (permutations + 1):
+            raise ValueError(
+                f"permutations must be at least 1/alpha - 1, or no test can reject; "
+                f"got {permutations} with alpha = {alpha}"
+            )
+        with progress(None, "refits") as advance:
+            kept = (
+                k
+                for k in range(rank)
+                if self._test.p_value(k, permutations, seed, advance, alpha) > alpha
+            )
+            return next(kept, rank)
 
-    def reaches(data: Floats, k: int) -> int:
-        slices = estimate.slices._replace(y=np.broadcast_to(estimate.slices.y, data.shape[:-1]))
-        try:
-            statistics = method.statistics(standardise(data), slices)
-        except ColumnError:
-            # Discrete predictors can be shuffled into collinearity. Counting that is conservative.
-            return 1 if data.ndim == 2 else sum(reaches(one, k) for one in data)
-        return int(np.count_nonzero(statistics[..., k] >= bars[k]))
+    def _normal_theory(self) -> Floats:
+        from scipy.special import chdtrc
 
-    def work(orders: Ints) -> list[int]:
-        data, counts = scores[orders], []
-        for k in range(len(observed)):
-            counts.append(reaches(data, k))
-            data[..., k] = scores[:, k]
-        return counts
-
-    batches = (
-        np.array([without_replacement(stream, z.n, z.n) for _ in range(batch.start, batch.stop)])
-        for batch in pieces(permutations, 2**17 // x.size)
-    )
-    total = np.zeros(len(observed), np.int64)
-    with stream.all_or_nothing():
-        in_order(work, batches, lambda counts: np.add(total, counts, out=total))
-    return total
+        return np.asarray(chdtrc(np.array(self._df, float), self._test.statistics), np.float64)

@@ -1,6 +1,6 @@
 """Dimension reduction as a scikit-learn transformer."""
 
-from typing import Any, Self
+from typing import Any, Self, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -9,13 +9,9 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from pysdr.arrays import Floats
 from pysdr.inputs.frames import in_pandas, is_frame
-from pysdr.inputs.naming import naming
 from pysdr.inputs.numeric import as_matrix
-from pysdr.inputs.regression import as_regression
-from pysdr.inputs.scalars import as_count
-from pysdr.reduction.estimate import warn_of_tie
-from pysdr.reduction.fit import direction_names
-from pysdr.reduction.methods import as_method
+from pysdr.inputs.scalars import as_option
+from pysdr.reduction.fit import direction_names, sdr_fit
 
 
 class SDRTransformer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
@@ -23,13 +19,15 @@ class SDRTransformer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
 
     Parameters
     ----------
-    d : int, optional
-        How many directions; by default all that the method can identify.
+    d : int or "auto", optional
+        How many directions; by default all that the method can identify. "auto" takes
+        ``select_d()``, but at least 1, so that the next step has a column.
     H, method
         As in `sdr_fit`.
 
     Attributes
     ----------
+    d_ : int
     directions_ : ndarray of shape (p, d)
     eigenvalues_ : ndarray of shape (d,)
     mean_ : ndarray of shape (p,)
@@ -42,23 +40,22 @@ class SDRTransformer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
     (100, 2)
     """
 
-    def __init__(self, d: int | None = None, H: int = 10, method: str = "sir") -> None:
+    def __init__(
+        self, d: int | str | None = None, H: int | None = None, method: str = "sir"
+    ) -> None:
         self.d = d
         self.H = H
         self.method = method
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Find the directions."""
-        d = None if self.d is None else as_count(self.d, "d")
-        rows, response = as_regression(self._validated(X, y), y)
-        method = as_method(self.method, self.H, classes=response.classes is not None)
-        method.check(rows.shape[0], rows.shape[1], d)
-        with naming(X, "X"):
-            estimate = method.fit(rows, response, d)
-        warn_of_tie(estimate.first_tie())
-        self.directions_ = estimate.directions
-        self.eigenvalues_ = estimate.eigenvalues()
-        self.mean_ = estimate.centre[0]
+        checked = self._validated(X, y)
+        auto = isinstance(self.d, str) and bool(as_option(self.d, "d", ["auto"]))
+        fit = sdr_fit(checked, y, self.H, self.method, d=None if auto else cast(int, self.d))
+        self.d_ = max(fit.select_d(), 1) if auto else len(fit.eigenvalues)
+        self.directions_ = np.array(fit.directions)[:, : self.d_]
+        self.eigenvalues_ = fit.eigenvalues[: self.d_]
+        self.mean_ = fit.centre
         return self
 
     def transform(self, X: ArrayLike) -> Floats:

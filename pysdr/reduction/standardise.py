@@ -29,6 +29,11 @@ class Shifted:
         if self.n * self.p <= _BLOCK_VALUES or len(x.shape) > 2:
             self._whole = x[..., :, :] - self.origin
 
+    @property
+    def is_whole(self) -> bool:
+        """Whether x is a single block."""
+        return self._whole is not None
+
     def each(
         self,
         work: Callable[[slice, Floats], Result],

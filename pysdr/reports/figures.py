@@ -1,6 +1,6 @@
 """The reports' figures. Margins are fixed, as automatic layout would draw each one twice."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -9,7 +9,8 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from pysdr.arrays import Floats, Ints
+from pysdr.arrays import Floats
+from pysdr.reports.comparison import Comparison
 from pysdr.simulation.models import NUMERALS
 
 # Told apart with any common colour blindness.
@@ -17,24 +18,24 @@ _COLOURS = ("#0072B2", "#E69F00", "#009E73")
 _SETTINGS = {
     "p": "Predictors, p",
     "H": "Slices, H",
-    "si": "Error standard deviation, si",
-    "v": "Correlation of neighbouring predictors, v",
+    "si": "Noise, si",
+    "v": "Correlation, v",
     "method": "Method",
 }
 
 
 @contextmanager
-def _standard_style() -> Iterator[None]:
+def standard_style() -> Iterator[None]:
     """A report looks the same whatever the user's matplotlibrc says."""
     with matplotlib.rc_context():
         matplotlib.rcdefaults()
         yield
 
 
-@_standard_style()
+@standard_style()
 def slice_means(path: Path, samples: Sequence[tuple[Floats, Floats]], H: int) -> None:
     """For each model, y against X1 with the slice means."""
-    figure, panels = _figure(1, 3, height=3.2)
+    figure, panels = _figure(3, height=2.4)
     for axes, (x, y), model, colour in zip(panels, samples, NUMERALS, _COLOURS, strict=True):
         slices = y.argsort().reshape(H, -1)
         axes.axvline(0, color="0.8", linewidth=1)
@@ -44,69 +45,42 @@ def slice_means(path: Path, samples: Sequence[tuple[Floats, Floats]], H: int) ->
         axes.set_title(f"Model {model}", y=1)
     panels[0].set_ylabel("y")
     panels[-1].legend(loc="upper left", framealpha=1, edgecolor="white")
-    _save(figure, path)
+    save(figure, path)
 
 
-@_standard_style()
-def accuracy(
-    path: Path, tables: Sequence[tuple[str, Sequence[str], Mapping[str, Sequence[Floats]]]]
-) -> None:
+@standard_style()
+def accuracy(path: Path, tables: Sequence[Comparison]) -> None:
     """A panel for each setting: the mean, quartiles and 5% to 95% range, by value and model."""
-    side = 2 if len(tables) > 1 else 1
-    figure, panels = _figure(side, side, height=3.3 * side)
-    for axes, (setting, labels, columns) in zip(panels, tables, strict=True):
+    figure, panels = _figure(len(tables), height=3.2)
+    for axes, table in zip(panels, tables, strict=True):
+        setting, labels, columns = table.setting, table.labels, table.columns
         for i, (model, column) in enumerate(columns.items()):
-            at, colour = np.arange(len(labels)) + 0.18 * (i - 1), _COLOURS[i]
+            at, colour = np.arange(len(labels)) + 0.2 * (i - 1), _COLOURS[i]
             low, lower, upper, high = np.quantile(column, [0.05, 0.25, 0.75, 0.95], axis=1)
             axes.vlines(at, low, high, colour, linewidth=1.2)
-            axes.vlines(at, lower, upper, colour, linewidth=9, alpha=0.5)
+            axes.vlines(at, lower, upper, colour, linewidth=7, alpha=0.5)
             style = "osD"[i] + ("" if setting == "method" else "-")
             means = np.mean(column, axis=1)
             axes.plot(at, means, style, color=colour, mec="black", ms=5, label=f"Model {model}")
         axes.set_xticks(range(len(labels)), labels)
         axes.set(xlabel=_SETTINGS[setting], xlim=(-0.5, len(labels) - 0.5), ylim=(-0.02, 1.03))
         axes.grid(axis="y", color="0.92")
-    for axes in panels[::side]:
-        axes.set_ylabel("Trace correlation")
+    panels[0].set_ylabel("Trace correlation")
+    for axes in panels[1:]:
+        axes.tick_params(labelleft=False)
     figure.legend(handles=list(panels[0].lines), loc="upper center", ncols=3, frameon=False)
-    _save(figure, path)
+    save(figure, path)
 
 
-@_standard_style()
-def knn_error(path: Path, ks: Sequence[int], errors: Sequence[float], linear: float) -> None:
-    """KNN's test error against k, beside the linear model's."""
-    figure, (axes,) = _figure(1, 1, height=3.8)
-    axes.plot(ks, errors, "o-", color=_COLOURS[0], markersize=4, label="KNN")
-    axes.axhline(linear, color=_COLOURS[1], linestyle="--", label="Linear model")
-    axes.set(xlabel="Neighbours, k", ylabel="Test mean squared error")
-    axes.legend(loc="lower right", frameon=False)
-    _save(figure, path)
-
-
-@_standard_style()
-def convergence(path: Path, runs: Mapping[str, tuple[Ints, Floats]]) -> None:
-    """For each run of gradient descent, its distance from least squares against the step."""
-    figure, (axes,) = _figure(1, 1, height=3.8)
-    for (label, (steps, gaps)), colour in zip(runs.items(), _COLOURS, strict=False):
-        axes.loglog(steps, gaps, "o-", color=colour, markevery=[-1], label=label)
-    for axis in (axes.xaxis, axes.yaxis):
-        axis.set_major_formatter("{x:,.10g}")
-    axes.minorticks_off()
-    axes.set(xlabel="Steps", ylabel="Largest gap from lm")
-    axes.grid(color="0.92")
-    axes.legend(loc="lower right", frameon=False)
-    _save(figure, path)
-
-
-def _figure(rows: int, columns: int, height: float) -> tuple[Figure, list[Axes]]:
+def _figure(columns: int, height: float) -> tuple[Figure, list[Axes]]:
     figure = Figure(figsize=(9, height), dpi=100)
-    figure.subplots_adjust(0.09, 0.55 / height, 0.98, 1 - 0.4 / height, wspace=0.17, hspace=0.27)
-    panels: list[Axes] = list(figure.subplots(rows, columns, squeeze=False).flat)
+    figure.subplots_adjust(0.09, 0.55 / height, 0.98, 1 - 0.4 / height, wspace=0.17)
+    panels: list[Axes] = list(figure.subplots(1, columns, squeeze=False).flat)
     for axes in panels:
         axes.spines[["top", "right"]].set_visible(False)
         axes.set_axisbelow(True)
     return figure, panels
 
 
-def _save(figure: Figure, path: Path) -> None:
+def save(figure: Figure, path: Path) -> None:
     figure.savefig(path, metadata={"Software": None})

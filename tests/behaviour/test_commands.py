@@ -7,10 +7,11 @@ import time
 import numpy as np
 import pytest
 from matplotlib.image import imread
+from scipy.stats import t as student
 
 from pysdr.commands import main
-from pysdr.reports import figures, sir
-from pysdr.reports.evidence import change, leaders
+from pysdr.reports import comparison, figures
+from pysdr.reports.evidence import change, leaders, t_test
 from pysdr.reports.output import staging
 from tests.environment import CONDA, ROOT, WINDOWS, X86, layout
 
@@ -35,6 +36,7 @@ def test_the_wheel_writes_the_committed_reports_from_an_empty_folder(tmp_path):
     for command in (
         [next(site.glob("bin/pysdr*")), "tables"],
         [sys.executable, "-m", "pysdr", "homework"],
+        [sys.executable, "-m", "pysdr", "methods"],
     ):
         result = subprocess.run(command, cwd=folder, env=variables, capture_output=True, text=True)
         assert result.returncode == 0, result.stderr
@@ -103,22 +105,18 @@ def test_progress_shows_only_on_a_terminal(tmp_path, monkeypatch, capsys, termin
 def test_claims_follow_the_run(tmp_path, monkeypatch):
     """With made-up results that reverse the real ones, the report must say the reverse."""
 
-    def reversed_results(cells, nsim, *arguments, **options):
-        rng = np.random.default_rng(1)
-        noise = rng.normal(0, 0.01, nsim)
-        return {
-            c: c.population.model.number / 5 + c.population.p / 200 + noise + rng.permutation(noise)
-            for c in cells
-        }
+    def reversed_results(combinations, nsim, *arguments, **options):
+        noise = np.random.default_rng(1).normal(0, 0.01, nsim)
+        means = [c.cell.population.model.number / 5 + c.row["p"] / 200 for c in combinations]
+        return [mean + np.roll(noise, i) for i, mean in enumerate(means)]
 
-    monkeypatch.setattr(sir, "run_cells", reversed_results)
+    monkeypatch.setattr(comparison, "run", reversed_results)
     main(["tables", "--out", str(tmp_path)])
     report = (tmp_path / "sir_report.md").read_text(encoding="utf-8")
     assert "Model III is the easiest.\nModel I is the hardest." in report
     assert report.count("the mean rises at each step") == 3
     assert report.count("the differences are within Monte Carlo error") == 9
     assert "falls" not in report
-    assert "the most accurate" not in report
 
 
 def test_a_difference_within_monte_carlo_error_is_not_one():
@@ -161,3 +159,27 @@ def test_files_are_staged_with_their_folders_own_permissions(tmp_path):
 def test_the_windows_environment_has_no_rpy2(tmp_path):
     python, _, packages = layout(tmp_path, CONDA, windows=True)
     assert (python.name, set(CONDA) - set(packages)) == ("python.exe", {"rpy2"})
+
+
+@pytest.mark.parametrize("df", [1, 2, 9, 499, 10**7])
+def test_the_t_test_is_students(df):
+    assert t_test(student.isf(0.005, df), 1, df) == pytest.approx(0.01, rel=1e-3)
+
+
+def test_version(capsys):
+    with pytest.raises(SystemExit, match="0"):
+        main(["--version"])
+    assert f"\n## {capsys.readouterr().out.split()[1]}\n" in (ROOT / "CHANGELOG.md").read_text(
+        "utf-8"
+    )
+
+
+def test_the_homeworks_code_prints_what_the_report_shows(tmp_path):
+    main(["homework", "--out", str(tmp_path), "--sampler", "rmvnorm"])
+    report = (tmp_path / "homework_report.md").read_text(encoding="utf-8")
+    code, shown = (
+        "".join(re.findall(f"```{kind}\n(.*?)```", report, re.S)) for kind in ("python", "text")
+    )
+    assert subprocess.check_output([sys.executable, "-Wignore", "-c", code], text=True) == shown
+    assert shown.count("As defined: True") == 2
+    assert re.findall(r"^## (\w+)", report, re.M) == ["1a", "1b", "1c", "1d", "2a", "2b", "Bonus"]

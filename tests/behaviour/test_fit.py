@@ -10,8 +10,8 @@ from sklearn.pipeline import make_pipeline
 from sklearn.utils import estimator_checks
 
 import pysdr
-from pysdr.errors import ColumnError
-from pysdr.reduction.standardise import standardise
+from pysdr.reduction.methods import METHODS
+from pysdr.reduction.methods.sir import SIR
 from tests.harness.choices import KERNELS
 
 
@@ -54,7 +54,7 @@ def test_one_predictor(data, method):
     fit = pysdr.sdr_fit(x["a"], y, method=method)
     assert_allclose(fit.directions, [[1 / x["a"].std()]])
     assert fit.transform(x["a"], 1).index.equals(x.index)
-    assert len(fit.test()) == 1
+    assert len(fit.test(9)) == 1
 
 
 def test_binary_y_has_one_direction_however_it_is_held(data):
@@ -109,16 +109,6 @@ def test_the_fit_keeps_its_own_data(data):
     assert_array_equal(fit.transform(np.ones(4), 2), before[1])
 
 
-def test_a_permutation_that_makes_predictors_collinear_counts_against_rejecting(data, monkeypatch):
-    def collinear(x):
-        if not np.array_equal(x, data[0]):
-            raise ColumnError("{}", 0)
-        return standardise(x)
-
-    monkeypatch.setattr("pysdr.reduction.dimension.standardise", collinear)
-    assert pysdr.sdr_fit(*data).test(9)["p_value"].tolist() == [1] * 4
-
-
 def test_phd_takes_no_notice_of_h(data):
     fit = pysdr.sdr_fit(*data, H=1, method="phd")
     assert_array_equal(fit.directions, pysdr.sdr_fit(*data, method="phd").directions)
@@ -131,11 +121,12 @@ def test_select_d_refuses_a_test_that_cannot_work(data, options):
         pysdr.sdr_fit(*data).select_d(**options)
 
 
-def test_repr_is_a_summary_and_draws_nothing(iris):
+def test_the_repr_and_the_tests_leave_the_stream_alone(iris):
     text = repr(pysdr.sdr_fit(*iris))
-    assert all(part in text for part in ("n = 150, p = 4", "3 slices", "petal width", "178.8"))
+    assert all(part in text for part in ("n = 150, p = 4", "3 slices", "petal width", "0.9699"))
     pysdr.set_seed(1)
-    assert "permutation" in repr(pysdr.sdr_fit(*iris, method="DR"))
+    assert "p_value" not in repr(pysdr.sdr_fit(*iris, method="DR"))
+    pysdr.sdr_fit(*iris).select_d()
     drawn = pysdr.runif(1)
     pysdr.set_seed(1)
     assert drawn == pysdr.runif(1)
@@ -156,11 +147,16 @@ def test_plot_keeps_names_as_text(data, classes):
         assert_allclose(figure.axes[2].lines[0].get_xdata(), fit.transform(x, 2)["Dir2"])
     else:
         shown = [text.get_text() for text in figure.axes[1].get_legend().get_texts()]
-        assert shown == sorted(labels[:classes])
+        assert shown == list(labels[:classes])
 
 
 @estimator_checks.parametrize_with_checks(
-    [pysdr.SDRTransformer(H=3), pysdr.SDRTransformer(1, 3, "dr")]
+    [
+        pysdr.SDRTransformer(H=3),
+        pysdr.SDRTransformer(1, 3, "dr"),
+        pysdr.SDRTransformer(1, method="mave"),
+        pysdr.SDRTransformer(1, 3, "sparse"),
+    ]
 )
 def test_scikit_learn_conventions(estimator, check):
     check(estimator)
@@ -192,3 +188,98 @@ def test_a_grid_search_finds_the_method_that_sees_a_bowl(data):
     pipeline = make_pipeline(pysdr.SDRTransformer(1), KNeighborsRegressor())
     search = GridSearchCV(pipeline, {"sdrtransformer__method": ["sir", "save"]}).fit(x, x["a"] ** 2)
     assert search.best_params_ == {"sdrtransformer__method": "save"}
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_the_transformer_can_choose_d(method):
+    pysdr.set_seed(1)
+    x = pysdr.matrix(pysdr.rnorm(1200), 300)
+    assert pysdr.SDRTransformer("auto", method=method).fit_transform(
+        x, np.exp(x[:, 0] / 2) + pysdr.rnorm(300, sd=0.1)
+    ).shape == (300, 1)
+
+
+def test_predictors_on_iris_are_those_of_rs_dr(iris):
+    x, y = iris
+    x.iloc[[34, 37]] = [[4.9, 3.1, 1.5, 0.2], [4.9, 3.6, 1.4, 0.1]]  # R's values for these rows.
+    statistics = pysdr.sdr_fit(x, y).test_predictors()["statistic"]
+    assert_allclose(statistics[:2], [0.2977508496, 12.07250418], rtol=1e-9)
+
+
+def test_a_formula_is_its_matrix_of_dummies(data):
+    frame = data[0].assign(y=data[1], f=list("uvw") * 100, g=list("pq") * 150)
+    frame.iloc[0, 0], frame.iloc[1, -1] = np.nan, None
+    fit, whole = pysdr.sdr_fit("y ~ . - 1", data=frame, groups="g", d=2), frame.dropna()
+    x = pd.get_dummies(whole.drop(columns=["y", "g"]), drop_first=True, prefix_sep="")
+    plain = pysdr.sdr_fit(x, whole.y, groups=whole.g, d=2)
+    pd.testing.assert_frame_equal(fit.directions, plain.directions)
+    pd.testing.assert_frame_equal(fit.transform(whole[5:6]), plain.transform(x[5:6]))
+    assert fit.test_predictors().index.tolist() == list("abcdf")
+    assert fit.n_dropped == 2
+    assert fit.test(0)["df"].tolist()[:2] == [6 * 18, 5 * 17]
+
+
+@pytest.mark.parametrize("method", ["sir", "save", "dr", "sparse"])
+def test_a_fits_own_slices_give_the_same_fit(data, method):
+    fit = pysdr.sdr_fit(*data, 7, method, d=2)
+    assert_array_equal(fit.slices, np.ceil(pd.Series(data[1]).rank() * 7 / 300))
+    again = pysdr.sdr_fit(*data, method=method, d=2, slices=fit.slices * 1.5)
+    pd.testing.assert_frame_equal(again.directions, fit.directions)
+
+
+def test_groups_remove_a_direction_that_only_they_explain():
+    rng = np.random.default_rng(1)
+    groups = rng.integers(0, 2, 600)
+    x = rng.normal(size=(600, 3)) + np.outer(groups, [0, 4, 0])
+    y = x[:, 0] + 5 * groups + rng.normal(size=600) / 2
+    fit = pysdr.sdr_fit(x, y, groups=groups)
+    assert (pysdr.sdr_fit(x, y).select_d(), fit.select_d()) == (2, 1)
+    assert (fit.test_predictors()["p_value"] < 0.01).tolist() == [True, False, False]
+
+
+HALVES = [0, 1] * 150
+
+
+@pytest.mark.parametrize(
+    ("options", "then", "advice"),
+    [
+        ({"method": "save", "groups": HALVES}, repr, "use 'sir'"),
+        ({"method": "mave", "slices": HALVES}, repr, "use 'sir'"),
+        ({"H": 4, "slices": HALVES}, repr, "not both"),
+        ({"groups": HALVES[1:]}, repr, "groups must have one value"),
+        ({"groups": range(300)}, repr, "groups determine it"),
+        ({"data": {}}, repr, "formula"),
+        ({"H": 3, "d": 3}, repr, "at most the 2"),
+        ({"method": "mave", "d": 1}, lambda fit: fit.test(), "use select_d"),
+        ({"method": "sparse", "d": 1}, lambda fit: fit.test_predictors(), "fit.selected"),
+        ({"method": "dr"}, lambda fit: fit.select_d(permutations=0), "no chi-squared"),
+    ],
+)
+def test_options_that_do_not_go_together(data, options, then, advice):
+    with pytest.raises((ValueError, TypeError), match=advice):
+        then(pysdr.sdr_fit(*data, **options))
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_a_0_1_response_is_coloured_by_class(data, method):
+    figure = pysdr.sdr_fit(data[0], 1.0 * (data[1] > 0), method=method).plot()
+    plt.close(figure)
+    assert [text.get_text() for text in figure.axes[1].get_legend().get_texts()] == ["0", "1"]
+
+
+def test_select_d_is_what_the_whole_table_gives_but_stops_early(data, monkeypatch):
+    fit, counts, real = pysdr.sdr_fit(*data), [], SIR.statistics
+    expected = (fit.test(9999, seed=7)["p_value"] <= 0.05).cumprod().sum()
+    monkeypatch.setattr(SIR, "statistics", lambda *a: counts.append(len(a[2].y)) or real(*a))
+    assert fit.select_d(permutations=9999, seed=7) == expected == 2
+    assert sum(counts) < 2.5 * 9999
+
+
+def test_sparse_names_what_it_keeps_and_passes_over_useless_columns():
+    pysdr.set_seed(1)
+    x, y, _ = pysdr.datacr(80, 200, model=1)
+    fit = pysdr.sdr_fit(
+        pd.DataFrame(x).add_prefix("x").assign(x7=3, x8=x[:, 0]), y, method="sparse"
+    )
+    assert (fit.selected, fit.select_d()) in [(["x0", "x1"], 1), (["x1", "x8"], 1)]
+    assert np.count_nonzero(fit.directions) == 2

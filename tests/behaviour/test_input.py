@@ -43,6 +43,14 @@ CASES = {
     "sdr_fit, phd": Case(
         lambda **a: pysdr.sdr_fit(**a, method="phd").eigenvalues, {"x": X, "y": Y}
     ),
+    **{
+        f"sdr_fit, {m}": Case(
+            lambda m=m, **a: pysdr.sdr_fit(**a, method=m).directions,
+            {"x": X, "y": Y, "d": 1},
+            ("d",),
+        )
+        for m in ("mave", "sparse")
+    },
     "transform": Case(FIT.transform, {"x": X, "d": 2}, ("d",)),
     "test": Case(lambda **a: FIT.test(**a)["p_value"], {"permutations": 9}, ("permutations",)),
     "trcor": Case(pysdr.trcor, {"v1": X, "v2": Y}, (), ("v1", "v2")),
@@ -149,7 +157,7 @@ MISSING = ("nan", "None", "NA", "masked")
 MEANINGFUL = {
     ("sdr", "y"): ["categories"],
     ("sdr_fit", "y"): ["categories"],
-    ("sdr_fit, phd", "y"): ["categories"],
+    **{(f"sdr_fit, {m}", "y"): ["categories"] for m in ("phd", "mave", "sparse")},
     ("matrix", "data"): ["three axes", "infinite"],
     ("scale", "x"): ["infinite"],
     ("data_matrix", "frame"): ["infinite", "categories", "empty", "dates"],

@@ -137,3 +137,8 @@ FORKS = """if True:
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks safely")
 def test_children_forked_during_a_simulation_draw_their_own_numbers():
     assert subprocess.check_output([sys.executable, "-c", FORKS], text=True) == "7 True\n"
+
+
+def test_mave_holds_no_n_by_n_matrix():
+    x, y, _ = pysdr.datacr(20_000, model=1)
+    assert peak_megabytes(pysdr.sdr_fit, x, y, method="mave", d=1) < 50

@@ -2,13 +2,68 @@ import _thread
 import threading
 from concurrent.futures import Future, ThreadPoolExecutor
 
+import numpy as np
 import pandas as pd
 import pytest
 
 import pysdr
 from pysdr.simulation import replicates
 
-GRID = {"nsim": 150, "n": [60, 100], "model": [1, "III"], "method": ["sir", "phd"]}
+
+def heavy(n, df):
+    x = pysdr.matrix(pysdr.rt(3 * n, df), n)
+    return x, x[:, 0] + pysdr.rnorm(n), [1, 0, 0]
+
+
+GRID = {
+    "nsim": 150,
+    "n": [60, 100],
+    "df": 4,
+    "model": {
+        "I": 1,
+        "own": lambda n, df: (x := pysdr.matrix(pysdr.rt(2 * n, df), n), x[:, 0] ** 3, [1, 0]),
+    },
+    "method": {"phd": "phd", "guess": lambda x, y, d: pysdr.rnorm(x.shape[1])},
+}
+
+
+def test_own_parts_give_the_plain_loops_values():
+    def noisy(x, y, d, H, spread=1):
+        return pysdr.sdr(x, y, H, d) + pysdr.rnorm(1, sd=spread)
+
+    table = pysdr.study(
+        nsim=3, seed=4, model=heavy, df=[3, 5], method=["save", noisy], spread=0.1, replicates=True
+    )
+    assert table.iloc[-1].drop("trcor").to_dict() == {
+        "n": 100,
+        "H": 10,
+        "model": "heavy",
+        "method": "noisy",
+        "df": 5,
+        "spread": 0.1,
+        "replicate": 3,
+    }
+    pysdr.set_seed(4)
+    plain = [
+        pysdr.trcor(b, noisy(x, y, 1, 10, 0.1)) for x, y, b in (heavy(100, 5) for _ in range(3))
+    ]
+    assert table["trcor"].tolist()[-3:] == plain
+    assert len(table) == 12
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ({"model": heavy, "df": 3, "si": 1}, "no setting 'si'"),
+        ({"model": heavy}, "needs the setting 'df'"),
+        ({"model": heavy, "df": [3, -1]}, "replicate 1 of .*df=-1.*heavy.* df must"),
+        ({"model": 1, "method": lambda x, y, d: np.eye(10)}, "shape of trueb"),
+        ({"model": 1, "si": [1, 0], "method": "phd"}, "replicate 1 of .*si=0.* exact linear"),
+    ],
+)
+def test_a_failure_says_where(settings, message):
+    with pytest.raises((TypeError, ValueError), match=message):
+        pysdr.study(nsim=2, **settings)
 
 
 def test_a_cell_is_runsim_from_the_seed_and_the_callers_stream_is_left_alone():

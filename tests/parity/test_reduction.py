@@ -4,6 +4,7 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 import pysdr
+from pysdr.reduction.predictors import chi_squared_sum_tail
 from pysdr.testing.strategies import NUMERIC, generators, regressions, seeds, separated
 from tests.harness.choices import KERNELS, kernels, settings_of_datacr
 from tests.parity.streams import assert_same_state, start
@@ -79,20 +80,50 @@ def test_sdr_fit(r, agree, method, data):
     fit, name = pysdr.sdr_fit(x, y, H, method), f"`sdr_fit`, {method}"
     agree(f"{name}: eigenvalues", fit.eigenvalues, theirs["eigenvalues"], 1e-11)
     agree(f"{name}: directions", fit.directions, theirs["directions"], 1e-9)
-    columns = ["statistic"] if method == "dr" else ["statistic", "df", "p_value"]
-    table = fit.test(1 if method == "dr" else None)
-    for column in columns:
+    table = fit.test(0).rename(columns={"p_value": "unused", "p_normal": "p_value"})
+    for column in ["statistic"] if method == "dr" else ["statistic", "df", "p_value"]:
         agree(f"{name}: tests", table[column], theirs[column], 1e-9)
 
 
-@given(regressions(NUMERIC, largest_n=50, largest_p=3), kernels, seeds)
-def test_permutations(r, agree, regression, method, seed):
-    x, y, H = regression
-    start(r, seed)
-    ours = pysdr.sdr_fit(x, y, min(H, 4), method).test(permutations=5)["p_value"]
-    theirs = r("permutation_test(x, y, H, m, 5)", x=x, y=y, H=min(H, 4), m=method)
+@given(regressions(NUMERIC, largest_n=70, largest_p=3), kernels, seeds, st.booleans())
+def test_permutations(r, agree, regression, method, seed, discrete):
+    x, y, H = regression._replace(H=min(regression.H, 4))
+    x = x.round() if discrete else x
+    assume(np.linalg.matrix_rank(x - x[0]) == x.shape[1])
+    theirs = r("sdr_fit(x, y, H, m)", x=x, y=y, H=H, m=method)
+    assume(separated(theirs["eigenvalues"]))
+    ours = pysdr.sdr_fit(x, y, H, method).test(9, seed)["p_value"]
+    code = "sapply(k, function(k) permutation_test(x, y, H, m, k, 9, seed))"
+    theirs = r(code, x=x, y=y, H=H, m=method, k=range(len(ours)), seed=seed)
     agree("`sdr_fit`: permutation p-values", ours, theirs, 0)
-    assert_same_state(r, agree)
+
+
+@given(regressions(("continuous", "rounded")), generators)
+def test_partial_sir(r, agree, regression, rng):
+    x, y, _ = regression
+    groups = rng.permutation(len(y)) % 2
+    fit, theirs = (
+        pysdr.sdr_fit(x, y, 4, groups=groups),
+        r("partial_sir(x, y, g, 4)", x=x, y=y, g=groups),
+    )
+    rank = len(fit.eigenvalues)
+    agree("`sdr_fit`, groups", fit.eigenvalues, theirs["eigenvalues"][:rank], 1e-11)
+    assume(separated(fit.eigenvalues))
+    agree("`sdr_fit`, groups", fit.directions[:, 0], theirs["directions"][:, 0], 1e-9)
+
+
+@given(regressions(), generators)
+def test_predictors(r, agree, regression, rng):
+    x, y, H = regression
+    data = {"x": x, "y": y, "other": rng.exponential(size=len(y))}
+    table = pysdr.sdr_fit("y ~ x + other", data=data, H=H).test_predictors()
+    for term, columns in [("x", range(1, x.shape[1] + 1)), ("other", x.shape[1] + 1)]:
+        theirs = r("coordinate_test(cbind(x, other), y, j, H)", **data, j=columns, H=H)
+        expected = (
+            theirs["statistic"][0],
+            chi_squared_sum_tail(theirs["weights"], theirs["statistic"][0]),
+        )
+        agree("`test_predictors`", table.loc[term], expected, 1e-9)
 
 
 @pytest.mark.parametrize(

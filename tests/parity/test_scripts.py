@@ -6,6 +6,7 @@ import subprocess
 import pytest
 
 from pysdr.commands import main
+from pysdr.testing import RError
 from tests.environment import ROOT
 
 
@@ -34,4 +35,16 @@ def test_homework_is_what_r_prints(stock_r, tmp_path, capsys, seed, sampler):
     report = (tmp_path / "homework_report.md").read_text(encoding="utf-8")
     coefficients = re.findall(r"-?\d+\.\d{6}\b", theirs[theirs.index("mylm_g") :])
     assert len(coefficients) == 2 * 15 + 2 * 16
-    assert all(f" {value} " in report for value in coefficients)
+    assert set(coefficients) <= set(report.split())
+
+
+@pytest.mark.parametrize("name", ["tables.R", "homework.R"])
+def test_the_scripts_also_run_from_an_r_prompt(r, tmp_path, name):
+    path = (ROOT / "r_reference" / name).as_posix()
+    code = f"nsim <- 3; source('{path}'); stopifnot(exists('sdr') || exists('myknn'))"
+    subprocess.run(["Rscript", "-e", code], cwd=tmp_path, check=True, capture_output=True)
+
+
+def test_the_reference_refuses_an_unknown_model(r):
+    with pytest.raises(RError, match="model must be"):
+        r("datacr(model = 7)")

@@ -5,11 +5,15 @@ from dataclasses import fields
 from pysdr.inputs.scalars import as_count, as_option
 from pysdr.reduction.methods.base import Method
 from pysdr.reduction.methods.dr import DR
+from pysdr.reduction.methods.mave import MAVE
 from pysdr.reduction.methods.phd import PHD
 from pysdr.reduction.methods.save import SAVE
 from pysdr.reduction.methods.sir import SIR
+from pysdr.reduction.methods.sparse import SparseSIR
 
-METHODS: dict[str, type[Method]] = {method.name: method for method in (SIR, SAVE, PHD, DR)}
+METHODS: dict[str, type[Method]] = {
+    method.name: method for method in (SIR, SAVE, PHD, DR, MAVE, SparseSIR)
+}
 _OPTIONS = {name: {field.name for field in fields(method)} for name, method in METHODS.items()}
 
 

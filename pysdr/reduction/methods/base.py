@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 import numpy as np
 from numpy.typing import NDArray
 
-from pysdr.arrays import Floats, Rows
+from pysdr.arrays import Floats, Ints, Rows
 from pysdr.inputs.response import Response
 from pysdr.reduction.estimate import Estimate, leading, on_scale_of_x
 from pysdr.reduction.moments import slice_means
@@ -57,6 +57,14 @@ class KernelMethod(Method):
     def statistics(self, z: Standardised, slices: Slices) -> Floats:
         """The statistic for "d = k" at k = 0, 1, ..., along the last axis."""
 
+    def standardised(self, x: Floats) -> Standardised:
+        """The Z that `statistics` takes."""
+        return standardise(x)
+
+    def strata(self, n: int) -> Ints:
+        """Each row's group, from 0, within which it is compared."""
+        return np.zeros(n, np.int64)
+
     def degrees_of_freedom(self, p: int, h: int, k: int) -> int | None:
         """Those of the statistic's chi-squared limit on normal x, if it has one."""
         return None
@@ -82,6 +90,14 @@ class SecondMomentMethod(KernelMethod):
         means = slice_means(z, slices)
         values, eta = leading(self.kernel(z, slices, means), d or z.p)
         return Estimate(on_scale_of_x(eta, z, means, slices), values, z.centre, slices)
+
+
+@dataclass(frozen=True)
+class ValidatedMethod(Method):
+    """A method whose fit depends on d. Without one, it chooses d by cross-validation."""
+
+    @abstractmethod
+    def choose_d(self, x: Rows, y: Response) -> int: ...
 
 
 def tail_sums(values: NDArray[Any]) -> Floats:

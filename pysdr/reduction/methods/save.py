@@ -16,6 +16,10 @@ from pysdr.reduction.standardise import Standardised
 class SAVE(SecondMomentMethod):
     name, title, abbreviation = "save", "Sliced average variance estimation", "SAVE"
 
+    def slice_count(self, n: int, p: int) -> int:
+        """A slice needs many more rows than p, or the true direction can rank below chance ones."""
+        return self.H or min(max(n // (3 * p), 2), 5)
+
     def kernel(self, z: Standardised, slices: Slices, means: Floats) -> Floats:
         """The sum of f_j (I - S_j)^2, where S_j is the covariance of Z in slice j."""
         return weighted_squares(_gaps(z, slices, means), slices)

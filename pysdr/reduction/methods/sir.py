@@ -19,7 +19,7 @@ def sir(x: Rows, y: Response, H: int, d: int | None) -> Estimate:
     z = standardise(x)
     # 2. Slice y.
     slices = slice_response(y, H)
-    d = _identifiable(d, z, slices)
+    d = identifiable(d, z.n, z.p, slices)
     # 3. Take the mean m_j of Z in each slice.
     means = slice_means(z, slices)
     # 4. Form V, the sum of f_j m_j m_j', where f_j is the slice's share of the rows.
@@ -56,13 +56,13 @@ class SIR(KernelMethod):
         return (p - k) * (h - k - 1)
 
 
-def _identifiable(d: int | None, z: Standardised, slices: Slices) -> int:
+def identifiable(d: int | None, n: int, p: int, slices: Slices) -> int:
     """Check d against what the slices can show; by default, take all of that."""
-    require_filled(slices.h, z.n)
-    rank = min(z.p, slices.h - 1)
+    require_filled(slices.h, n)
+    rank = min(p, slices.h - 1)
     if d is not None and d > rank:
         raise ValueError(
             f"d must be at most min(p, slices - 1) = {rank}, as further directions would be "
-            f"arbitrary; got d = {d} with p = {z.p} and {slices.h} slices"
+            f"arbitrary; got d = {d} with p = {p} and {slices.h} slices"
         )
     return d or rank
