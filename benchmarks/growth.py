@@ -22,8 +22,8 @@ def columns_apart(n):
 
 
 JOBS = [
-    ("`runsim`, nsim = {:,}", 100_000, lambda n: partial(pysdr.runsim, n, model=2)),
-    ("`sdr`, {:,} x 20", 1_000_000, lambda n: partial(pysdr.sdr, *data(n, 20), 10, 2)),
+    ("*`runsim`, nsim = {:,}", 100_000, lambda n: partial(pysdr.runsim, n, model=2)),
+    ("*`sdr`, {:,} x 20", 1_000_000, lambda n: partial(pysdr.sdr, *data(n, 20), 10, 2)),
     ("`sdr`, {:,} x 20, DataFrame of separate columns", 1_000_000, columns_apart),
     (
         "`sdr`, {:,} x 20, 20 rows a slice",
@@ -35,7 +35,7 @@ JOBS = [
         1_000_000,
         lambda n: partial(pysdr.sdr_fit, *data(n, 20), 10, "save"),
     ),
-    ("`myknn`, {:,} x 20, 1,000 test", 200_000, partial(knn, identical=False)),
+    ("*`myknn`, {:,} x 20, 1,000 test", 200_000, partial(knn, identical=False)),
     ("`myknn`, {:,} identical rows, 1,000 test", 20_000, partial(knn, identical=True)),
     (
         "`mylm_g`, {:,} x 20",
@@ -43,10 +43,16 @@ JOBS = [
         lambda n: partial(pysdr.mylm_g, *data(n, 20), 0.1, 1e-6, 1e4),
     ),
     (
-        "`lm`, {:,} x 20",
+        "*`lm`, {:,} x 20",
         1_000_000,
         lambda n: partial(pysdr.lm, "y ~ x", dict(zip("xy", data(n, 20), strict=True))),
     ),
+    (
+        "*MAVE, {:,} x 10",
+        100_000,
+        lambda n: partial(pysdr.sdr_fit, *data(n, 10), method="mave", d=2),
+    ),
+    ("`rgamma`, {:,}", 10_000_000, lambda n: partial(pysdr.rgamma, n, 2)),
     ("`rnorm`, {:,}", 10_000_000, lambda n: partial(pysdr.rnorm, n)),
     ("`sample`, {:,}, without replacement", 1_000_000, lambda n: partial(pysdr.sample, n)),
 ]

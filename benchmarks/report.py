@@ -7,6 +7,7 @@ import re
 import warnings
 from datetime import date
 from importlib.metadata import version
+from itertools import compress
 from pathlib import Path
 
 from benchmarks import growth
@@ -33,9 +34,15 @@ def times(ratio):
     return text if ratio >= 1 else f"**{text}**"
 
 
-def table(title, header, rows):
+def table(title, header, rows, keys_only):
+    """A label that starts with * is a key row. Columns with nothing in them are left out."""
+    rows = [
+        [label.lstrip("*"), *cells] for label, *cells in rows if label[0] == "*" or not keys_only
+    ]
     rule = ["---", *["---:"] * (len(header) - 1)]
-    return f"### {title}\n\n" + "".join(f"| {' | '.join(row)} |\n" for row in (header, rule, *rows))
+    used = [any(column) for column in zip(*rows, strict=True)]
+    lines = (f"| {' | '.join(compress(row, used))} |\n" for row in (header, rule, *rows))
+    return f"### {title}\n\n{''.join(lines)}" if rows else ""
 
 
 def comparison(section):
@@ -55,7 +62,7 @@ def comparison(section):
         ]
         for label, best in results.items()
     ]
-    return table(SECTIONS[section], ["Case", "pysdr", *peers], rows)
+    return SECTIONS[section], ["Case", "pysdr", *peers], rows
 
 
 def growth_table():
@@ -63,15 +70,13 @@ def growth_table():
         [label, duration(t), f"{ratio:.1f}x", f"{mb:.0f} MB"]
         for label, t, ratio, mb in growth.rows()
     ]
-    return table(
-        "Growth and memory", ["Case", "Time", "Against a tenth the size", "Peak memory"], rows
-    )
+    return "Growth and memory", ["Case", "Time", "Against a tenth the size", "Peak memory"], rows
 
 
 def machine():
     info = Path("/proc/cpuinfo")
     models = re.findall(r"model name\s*: (.*)", info.read_text()) if info.exists() else []
-    names = ("numpy", "scipy", "pandas", "statsmodels", "scikit-learn", "pykdtree")
+    names = ("numpy", "scipy", "pandas", "statsmodels", "scikit-learn", "pykdtree", "rrng", "hea")
     return (
         f"Run on {date.today()}: {os.cpu_count()} cores, {next(iter(models), platform.machine())}, "
         f"{platform.system()}. {r()('R.version.string')[0]}, Python {platform.python_version()}, "
@@ -89,14 +94,16 @@ def main():
     options = parser.parse_args()
 
     warnings.simplefilter("ignore")
-    texts = []
-    for part in (machine, *(parts[name] for name in options.only)):
-        texts.append(part())
-        print(texts[-1], flush=True)
+    texts = [machine()]
+    print(texts[0])
+    for name in options.only:
+        results = parts[name]()
+        print(table(*results, keys_only=False), flush=True)
+        texts.append(table(*results, keys_only=True))
     if options.write:
         page = ROOT / "docs" / "performance.md"
         method = page.read_text(encoding="utf-8").split(MARK)[0]
-        page.write_text("\n".join([method + MARK, *texts]), encoding="utf-8")
+        page.write_text("\n".join([method + MARK, *filter(None, texts)]), encoding="utf-8")
 
 
 if __name__ == "__main__":

@@ -29,7 +29,8 @@ def run(name, conda, command, oldest=False):
     needed = project["project"]["dependencies"]
     for extra in project["project"]["optional-dependencies"].values():
         needed += extra
-    tools = project["dependency-groups"]["dev"]
+    groups = project["dependency-groups"]
+    tools = groups["dev"] + groups.get(name, [])
     if oldest:
         needed = [requirement.replace(">=", "==") for requirement in needed]
         tools = [tool for tool in tools if not tool.endswith("-stubs")]

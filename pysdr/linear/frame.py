@@ -136,9 +136,9 @@ def _applied(node: Call, arguments: list[Column], memory: Memory) -> Column:
         named[fits[0]] = argument
     if node.head == "c":
         return function(memory, *arguments)
-    free = [name for name in parameters if name not in named]
+    free = [name for name in parameters if name not in named and name != "raw"]
     if len(unnamed) > len(free):
-        raise TypeError(f"it takes at most {len(parameters)} argument(s); got {len(arguments)}")
+        raise TypeError(f"it has no place for {len(unnamed)} arguments without names")
     bound = inspect.signature(function).bind(
         memory, **named, **dict(zip(free, unnamed, strict=False))
     )

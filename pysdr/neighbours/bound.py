@@ -39,3 +39,8 @@ class Bound(NamedTuple):
         slope = 1 / (1 - 6 * e)
         slack = (slope * (1 + 7 * e) - (1 - e)) * norms + (slope + 1) * t
         return np.asarray(slope * kth + slack / 2)
+
+
+def past_rounding(distances: NDArray[Any]) -> NDArray[Any]:
+    """For distances worked out directly: add far more than another order of summation could."""
+    return np.asarray(distances * (1 + 1e-9) + 1e-155)

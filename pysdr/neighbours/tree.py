@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from pysdr.arrays import Floats, Ints
+from pysdr.neighbours.bound import past_rounding
 from pysdr.neighbours.job import Job
 from pysdr.neighbours.ranking import choose
 
@@ -46,8 +47,7 @@ def search_tree(job: Job) -> None:
 def query_tree(tree: Any, train: Floats, k: int, width: int, test: Floats) -> tuple[Ints, Ints]:
     """Settle the test rows whose ties end within ``width`` candidates."""
     distances, rows = tree.query(test, width)
-    # This margin is far more than another order of summation, or underflow, could account for.
-    within = distances <= distances[:, k - 1 : k] * (1 + 1e-9) + 1e-155
+    within = distances <= past_rounding(distances[:, k - 1 : k])
     settled = np.flatnonzero(~within[:, -1])
     tied = settled[within[settled, k]]
     if tied.size:

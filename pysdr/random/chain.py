@@ -10,7 +10,7 @@ from pysdr.arrays import Floats, Ints
 from pysdr.random.lanes import Lane, Lanes, Lookahead, Sampler, Value
 from pysdr.random.stream import Stream
 
-_PLACES = 2**16  # Tried at a time.
+_PLACES = 2**18  # Tried at a time.
 _FEW_DRAWS = 16  # So few are quicker one at a time.
 _RUN = 2**11  # Draws made one at a time, before the other ways are considered again.
 _LEAP = 4  # A chain is followed 2^4 draws at a step, and then filled in.

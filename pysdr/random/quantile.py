@@ -39,22 +39,21 @@ _FAR_TAIL = (
 # fmt: on
 
 
-def normal_quantile(p: Floats) -> Floats:
+def normal_quantile(p: Floats, out: Floats | None = None) -> Floats:
     """Return the z with P(Z <= z) = p, for a vector of p strictly between 0 and 1."""
     q = p - 0.5
-    r = 0.180625 - q * q
-    z = polynomial(_CENTRE[0], r)
-    z *= q
-    z /= polynomial(_CENTRE[1], r)
-
-    tails = np.flatnonzero(np.abs(q, out=r) > 0.425)
+    r = np.square(q)
+    tails = (r > 0.425**2).nonzero()[0]
+    in_tails = p[tails]
+    np.subtract(0.180625, r, out=r)
+    q *= polynomial(_CENTRE[0], r)
+    z = np.divide(q, polynomial(_CENTRE[1], r), out=out)
     if tails.size:
-        p = p[tails]
-        r = np.sqrt(-log(np.minimum(p, 1 - p)))
+        r = np.sqrt(-log(np.minimum(in_tails, 1 - in_tails)))
         size = _ratio(_TAIL, r - 1.6)
         if r.max() > 5:
             size = np.where(r > 5, _ratio(_FAR_TAIL, r - 5), size)
-        z[tails] = np.copysign(size, p - 0.5)
+        z[tails] = np.copysign(size, in_tails - 0.5)
     return z
 
 

@@ -8,6 +8,7 @@ from contextvars import ContextVar
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from pysdr.arrays import Floats, Ints
 from pysdr.inputs.scalars import as_count, as_option
@@ -18,7 +19,7 @@ LARGEST_SEED = 2**31 - 1
 
 # What R's uniform is, in units of 2**-32, when the generator puts out 0.
 _NUDGE = 0.5 * 2**32 / (2**32 - 1)
-_PIECE = 2**15  # Few enough values to stay in the processor's cache.
+_PIECE = 2**17  # Few enough values to stay in cache, and enough that threads seldom wait on Python.
 
 
 class Stream:
@@ -56,6 +57,10 @@ class Stream:
         """Draw the next 32-bit outputs."""
         return self.generator.random_raw(count).view(np.int64)
 
+    def pairs(self, count: int) -> NDArray[np.uint64]:
+        """Draw the next outputs two at a time, the first in the top half. That is quicker."""
+        return np.random.Generator(self.generator).integers(2**64, size=count, dtype=np.uint64)
+
     def uniforms(self, count: int) -> Floats:
         """Draw what ``runif(count)`` would."""
         out = np.empty(count)
@@ -71,20 +76,22 @@ class Stream:
         with self.lock:
             in_order(
                 lambda job: to_normals(*job),
-                ((self.words(2 * (s.stop - s.start)), out[s]) for s in pieces(count, _PIECE)),
+                ((self.pairs(s.stop - s.start), out[s]) for s in pieces(count, _PIECE)),
             )
         return out
 
 
-def to_normals(words: Ints, out: Floats | None = None) -> Floats:
+def to_normals(pairs: NDArray[np.uint64], out: Floats | None = None) -> Floats:
     """Turn each pair of words into a normal: the quantile of 27 + 32 random bits."""
-    normals = np.empty(len(words) // 2) if out is None else out
+    normals = np.empty(len(pairs)) if out is None else out
     for piece in pieces(len(normals), _PIECE):
-        pairs = words[2 * piece.start : 2 * piece.stop]
-        p = np.maximum(pairs[1::2], _NUDGE, out=normals[piece])
-        p += pairs[::2] >> 5 << 32
-        p *= 2.0**-59
-        normals[piece] = normal_quantile(p)
+        leading, second = pairs[piece] >> 37, pairs[piece] & 0xFFFFFFFF
+        leading <<= 32
+        leading |= second
+        p = np.multiply(leading.view(np.int64), 2.0**-59, out=normals[piece])
+        if not second.min():
+            p[second == 0] += _NUDGE * 2.0**-59
+        normal_quantile(p, out=p)
     return normals
 
 

@@ -22,12 +22,19 @@ def evenly(order: Ints, most: int) -> Ints:
 
 
 def cross_validated_d(
-    directions: Callable[[Ints, int], Floats], x: Floats, y: Floats, order: Ints, largest: int
+    directions: Callable[[Ints, int], Floats],
+    x: Floats,
+    y: Floats,
+    order: Ints,
+    largest: int,
+    *,
+    paired: bool,
 ) -> int:
     """Return the least d whose held-out error is within one standard error of the best.
 
     ``directions(rows, d)`` fits on some rows. Its scores then predict y, (n, c), on the others.
-    Rows are dealt to the folds in this ``order``, so that each fold spans the response.
+    Rows are dealt to the folds in this ``order``, so that each fold spans the response. If
+    ``paired``, the standard error is that of the differences from the best, which is smaller.
     """
     if len(order) < _FEWEST_ROWS:
         raise ValueError(f"choosing d needs {_FEWEST_ROWS} rows or more; got {len(order)}. Give d")
@@ -55,5 +62,8 @@ def cross_validated_d(
         while (d := len(errors)) <= min(largest, best + _PATIENCE):
             errors.append(np.concatenate([held_out_errors(*fold, d) for fold in folds]))
             best = int(np.argmin(np.mean(errors, axis=1)))
-    bar = errors[best].mean() + errors[best].std() / np.sqrt(len(rows)) + 1e-9 * errors[0].mean()
-    return int(np.argmax(np.mean(errors, axis=1) <= bar))
+    gaps = np.array(errors) - errors[best]
+    bars = (gaps.std(axis=1) if paired else errors[best].std()) / np.sqrt(
+        len(rows)
+    ) + 1e-9 * errors[0].mean()
+    return int(np.argmax(gaps.mean(axis=1) <= bars))

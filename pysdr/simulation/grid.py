@@ -25,7 +25,7 @@ STANDARD: Mapping[str, Any] = {
     "v": 0.8,
     "method": "sir",
 }
-_PARTS = {"model": 0, "method": 3}  # How many parameters of each are not settings.
+_PARTS = ("model", "method")
 
 
 class Combination(NamedTuple):
@@ -42,7 +42,7 @@ def grid(**given: Any) -> list[Combination]:
     taken = {
         s for name in _PARTS for _, part in parts[name] for s in _parameters(part, name, given)
     }
-    for name in given.keys() - taken - _PARTS.keys():
+    for name in given.keys() - taken - set(_PARTS):
         raise TypeError(
             f"study() has no setting {name!r}; its models and methods take {sorted(taken)}"
         )
@@ -63,16 +63,26 @@ def _combination(given: dict[str, Any]) -> Combination:
         row |= population._asdict()
         model_label = population.model.number if model_label is None else model_label
     if callable(method):
-        estimator: Any = partial(method, **for_method)
+        estimator: Any = partial(_estimate, method, for_method)
     else:
         estimator = as_method(method, row["H"])
         method_label = estimator.name if method_label is None else method_label
         if not callable(model):
             cell = Cell.checked(population, row["H"], method)
             row["H"] = estimator.slice_count(population.n, population.p) or row["H"]
+        elif row["H"] is None:
+            del row["H"]
     row |= {"model": model_label, "method": method_label}
     label = ", ".join(f"{name}={brief(value)}" for name, value in row.items() if value is not None)
     return Combination(row, Loop(draw, estimator, label), cell)
+
+
+def _estimate(method: Any, settings: dict[str, Any], x: Any, y: Any, d: int) -> Any:
+    """d goes by name if it can, as in `sdr` it comes after H."""
+    named = inspect.signature(method).parameters.get("d")
+    if named and named.kind is not named.POSITIONAL_ONLY:
+        return method(x, y, d=d, **settings)
+    return method(x, y, d, **settings)
 
 
 def _parameters(part: Any, role: str, given: Mapping[str, Any]) -> dict[str, Any]:
@@ -84,10 +94,12 @@ def _parameters(part: Any, role: str, given: Mapping[str, Any]) -> dict[str, Any
             else {k: STANDARD[k] for k in Population._fields if k != "model"}
         )
     found: dict[str, Any] = {}
-    for i, (name, parameter) in enumerate(inspect.signature(part).parameters.items()):
+    parameters = inspect.signature(part).parameters
+    data = [] if role == "model" else [*list(parameters)[: 2 if "d" in parameters else 3], "d"]
+    for name, parameter in parameters.items():
         if parameter.kind is parameter.VAR_KEYWORD:
             found |= {key: None for key in given if key not in _PARTS and key not in found}
-        elif i >= _PARTS[role] and parameter.kind is not parameter.VAR_POSITIONAL:
+        elif name not in data and parameter.kind is not parameter.VAR_POSITIONAL:
             own = parameter.default is not parameter.empty or name in _PARTS
             found[name] = parameter.default if own else STANDARD.get(name, parameter.empty)
     return found

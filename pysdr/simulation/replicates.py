@@ -5,8 +5,9 @@ from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from pysdr.arrays import Floats, Ints
+from pysdr.arrays import Floats
 from pysdr.inputs.memory import require_memory
 from pysdr.inputs.response import Response
 from pysdr.random.stream import Stream, to_normals
@@ -64,15 +65,15 @@ def replicate(
     outcome = Outcome(np.empty((len(cells), nsim)), set())
     draws = cells[0].population.draws
 
-    def run(job: tuple[slice, Ints]) -> int:
-        batch, words = job
-        normals = to_normals(words).reshape(-1, draws)
+    def run(job: tuple[slice, NDArray[np.uint64]]) -> int:
+        batch, pairs = job
+        normals = to_normals(pairs).reshape(-1, draws)
         for cell, values in zip(cells, outcome.values, strict=True):
             values[batch] = _accuracy(cell, *cell.population.data(normals), outcome.ties)
         return len(cells) * len(normals)
 
     batches = pieces(nsim, _BATCH_VALUES // draws)
-    in_order(run, ((s, stream.words(2 * draws * (s.stop - s.start))) for s in batches), progress)
+    in_order(run, ((s, stream.pairs(draws * (s.stop - s.start))) for s in batches), progress)
     return outcome
 
 

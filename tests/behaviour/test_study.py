@@ -66,6 +66,11 @@ def test_a_failure_says_where(settings, message):
         pysdr.study(nsim=2, **settings)
 
 
+def test_sdr_itself_will_do_as_a_method():
+    means = pysdr.study(nsim=3, model=2, H=5, method=["sir", pysdr.sdr])["mean"]
+    assert means[0] == pytest.approx(means[1])
+
+
 def test_a_cell_is_runsim_from_the_seed_and_the_callers_stream_is_left_alone():
     pysdr.set_seed(5)
     table = pysdr.study(nsim=20, seed=5, H=range(4, 6), model=[2, 2], depend=True)

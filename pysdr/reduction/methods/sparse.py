@@ -59,12 +59,19 @@ class SparseSIR(ValidatedMethod):
 
         def directions(rows: Ints, d: int) -> Floats:
             part = y._replace(values=y.values[rows])
-            d = min(d, slice_response(part, H).h - 1)
-            return self.fit(matrix[rows], part, d).directions if d else np.zeros((len(matrix.T), 1))
+            fewer = min(H, len(rows) // 2)
+            d = min(d, slice_response(part, fewer).h - 1)
+            return (
+                SparseSIR(fewer).fit(matrix[rows], part, d).directions
+                if d
+                else np.zeros((len(matrix.T), 1))
+            )
 
         order = np.lexsort((np.vecdot(matrix, matrix).round(10), y.values))
         largest = self.rank(len(independent_columns(qr_r(matrix[:, :50]))), slices.h)
-        return cross_validated_d(directions, matrix, target.astype(np.float64), order, largest)
+        return cross_validated_d(
+            directions, matrix, target.astype(np.float64), order, largest, paired=False
+        )
 
 
 def lasso_sir(x: Floats, y: Response, H: int, d: int) -> Ints:
