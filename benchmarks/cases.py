@@ -3,6 +3,7 @@
 A label that starts with * is a row of docs/performance.md.
 """
 
+import compileall
 import subprocess
 import sys
 import tempfile
@@ -35,7 +36,7 @@ def data(n, p, layout="C"):
 
 
 def simulation():
-    for settings in [{}, {"p": 30}, {"n": 400}, {"H": 7}, {"depend": True}, {"nsim": 20_000}]:
+    for settings in [{}, {"p": 30}, {"n": 400}, {"H": 7}, {"depend": True}, {"nsim": 5000}]:
         label = ", ".join(f"{name} = {value}" for name, value in settings.items())
         key = "*" * (not settings.keys() - {"p", "n"})
         contenders = in_both("runsim", model=2, **settings)
@@ -99,9 +100,6 @@ def reduction():
             "pysdr": pysdr.sdr_fit(x, y, method="dr").select_d,
             "R": in_tuned_r("tuned$select_d(x, y)", x=x, y=y),
         }
-        if p == 6:
-            plain = "for (k in 0:5) if (permutation_test(x, y, 10, 'dr', k) > 0.05) break"
-            contenders["`r_reference/`"] = InR(plain, x=x, y=y)
         yield f"*`select_d`, dr, {n:,} x {p}", contenders
     for n in (100, 2000, 10_000):
         yield (
@@ -234,6 +232,7 @@ def bridge():
 
 
 def cold():
+    compileall.compile_dir(ROOT / "pysdr", quiet=1)  # As pip does when it installs.
     with tempfile.TemporaryDirectory() as folder:
 
         def process(*command):

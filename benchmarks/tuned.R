@@ -99,7 +99,7 @@ select_d <- function(x, y, H = 10, permutations = 499) {
   for (k in 0:(p - 1)) {
     set.seed(1)
     scores <- round(z %*% fit$vectors[, seq_len(k), drop = FALSE], 8)
-    scores <- scores * rep(sign(crossprod(slice, scores)), each = n)
+    scores <- scores * rep(c(sign(crossprod(slice, scores))), each = n)
     members <- cells(scores, runif(n))
     cell <- rep(seq_along(members), lengths(members))[order(unlist(members))]
     by_cell <- order(cell)

@@ -10,6 +10,7 @@ from functools import cache
 from itertools import chain, islice
 from typing import Any, TypeVar
 
+import numpy as np
 from threadpoolctl import ThreadpoolController
 
 Item = TypeVar("Item")
@@ -95,6 +96,7 @@ class _Cores:
             return
         try:
             threads = allowed_threads()
+            _keep_freed_memory()
             self._limits = _limit_to_one_thread()
             yield threads
         finally:
@@ -114,6 +116,16 @@ class _Cores:
 
 def _limit_to_one_thread() -> Any:
     return _libraries().limit(limits=1)
+
+
+@cache
+def _keep_freed_memory() -> None:
+    """glibc hands back freed memory beyond twice the largest block that it has seen freed.
+
+    Each piece of work would then fault its arrays in afresh, which doubles a simulation's time. So
+    free one large block, as any program with large arrays does. Its pages are never touched.
+    """
+    np.empty(2**24, np.uint8)
 
 
 @cache

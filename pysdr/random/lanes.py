@@ -21,13 +21,16 @@ Sampler: TypeAlias = Callable[..., Value]
 Attempt: TypeAlias = Callable[..., tuple[Value, Value]]
 
 _FEW_LANES = 4  # So few are quicker one at a time.
+# In a stretch of the stream this short, one attempt everywhere is quicker than round after round.
+_SHORT_STRETCH, _ROOM_TO_RETRY = 2**14, 128
 
 
 class Lookahead:
     """The uniforms that a stream would give next. `keep` says how many of them were really used."""
 
     def __init__(self, stream: Stream, expected: int) -> None:
-        self._stream, self._start = stream, stream.generator.state
+        self._stream = stream
+        self._start: Any = stream.generator.state
         self._uniforms, self._normals = stream.uniforms(expected + 32), np.empty(0)
 
     def uniform(self, places: Value) -> Value:
@@ -50,6 +53,7 @@ class Lookahead:
             return self._normals[places]
 
     def keep(self, count: int) -> None:
+        self._start["state"]["key"] = self._start["state"]["key"].tolist()  # Read back faster.
         self._stream.generator.state = self._start
         self._stream.generator.random_raw(count, output=False)
 
@@ -110,13 +114,34 @@ class Lanes(Cursor):
             self.place[i] = lane.place
         return value
 
+    def skip_rejections(self, attempt: Attempt, sampler: Sampler, *parameters: Value) -> Value:
+        """Work out an attempt at every place nearby, once. A rejection then only moves a lane."""
+        first, last = self.place.min(), self.place.max() + _ROOM_TO_RETRY
+        nearby = Lanes(self._ahead, np.arange(first, last))
+        values, accepted = attempt(nearby, *parameters)
+        # A place leads to itself if it is accepted, or if the next attempt lies beyond these.
+        onward = np.where(accepted, np.arange(len(values)), nearby.place - first)
+        stays = onward >= len(values)
+        onward[stays] = stays.nonzero()[0]
+        at = self.place - first
+        while (onward[at] != at).any():
+            at, onward = onward[at], onward[onward]
+        self.place[:] = nearby.place[at]
+        return self.redo(~accepted[at], values[at], sampler, *parameters)
+
 
 def until_accepted(attempt: Attempt) -> Sampler:
     """Make a rejection sampler."""
 
     def sampler(source: Cursor, *parameters: Value) -> Value:
         value, accepted = attempt(source, *parameters)
-        return source.redo(~accepted, value, sampler, *parameters)
+        return source.redo(~accepted, value, again, *parameters)
+
+    def again(source: Cursor, *parameters: Value) -> Value:
+        fixed = not any(p.ndim for p in parameters)
+        if isinstance(source, Lanes) and fixed and np.ptp(source.place) < _SHORT_STRETCH:
+            return source.skip_rejections(attempt, sampler, *parameters)
+        return sampler(source, *parameters)
 
     return sampler
 

@@ -53,7 +53,7 @@ if __name__ == "__main__":
     print("| y (d) | `method` |", " | ".join(PREDICTORS), "|")
     print("| --- | --- |", " ---: |" * len(PREDICTORS), sep="")
     for method, response in ROWS:
-        runs = 60 if method in ("mave", "sparse") else 200
+        runs = {"mave": 40, "sparse": 60}.get(method, 200)
         shares = (f"{100 * share_right(method, response, x, runs):.0f}" for x in PREDICTORS)
         print(
             f"| {response} ({RESPONSES[response][1]}) | {method} |",

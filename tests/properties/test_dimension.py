@@ -110,6 +110,13 @@ def test_mave_and_sparse_reach_their_accuracy():
     assert (wide["mean"] >= [0.97, 0.55]).all()
 
 
+def test_mave_is_not_misled_by_a_predictor_that_is_a_curve_of_another():
+    rng = np.random.default_rng(1)
+    x = PREDICTORS["curved"](rng, (400, 6))
+    fit = pysdr.sdr_fit(x, x[:, 0] ** 2 + rng.normal(size=400) / 2, method="mave", d=1)
+    assert pysdr.trcor(np.eye(6)[0], fit.directions) > 0.98
+
+
 @pytest.mark.parametrize(("model", "d", "target"), [(1, 1, 0.95), (2, 2, 0.9), (3, 2, 0.7)])
 def test_mave_chooses_d(model, d, target):
     pysdr.set_seed(1)

@@ -92,8 +92,8 @@ def _alternate(anchors: Floats, rows: Floats, basis: Floats, steps: int) -> Plan
 
         trusted = trust[:, None] * slopes
         outer = (trusted[:, :, None] * slopes[:, None]).reshape(m, -1)
-        normal = (outer.T @ spread.reshape(m, -1)).reshape(d, d, p, p)
-        normal = normal.transpose(0, 2, 1, 3).reshape(d * p, d * p)
+        blocks = (outer.T @ spread.reshape(m, -1)).reshape(d, d, p, p)
+        normal = blocks.transpose(0, 2, 1, 3).reshape(d * p, d * p)
         # The small pull towards the old B holds still any direction that has no slope.
         pull = 1e-10 * np.trace(normal) + 1e-300
         right = (trusted.T @ links + pull * basis.T).ravel()
