@@ -279,7 +279,7 @@ def test_sparse_names_what_it_keeps_and_passes_over_useless_columns():
     pysdr.set_seed(1)
     x, y, _ = pysdr.datacr(80, 200, model=1)
     fit = pysdr.sdr_fit(
-        pd.DataFrame(x).add_prefix("x").assign(x7=3, x8=x[:, 0]), y, method="sparse"
+        pd.DataFrame(x).add_prefix("x").assign(x7=3, x8=x[:, 0]), y, method="sparse", d=1
     )
-    assert (fit.selected, fit.select_d()) in [(["x0", "x1"], 1), (["x1", "x8"], 1)]
+    assert fit.selected in (["x0", "x1"], ["x1", "x8"])
     assert np.count_nonzero(fit.directions) == 2

@@ -110,6 +110,13 @@ def test_mave_and_sparse_reach_their_accuracy():
     assert (wide["mean"] >= [0.97, 0.55]).all()
 
 
+def test_sparse_chooses_d_when_p_exceeds_n():
+    pysdr.set_seed(1)
+    samples = (pysdr.datacr(100, 200, model=1)[:2] for _ in range(30))
+    chosen = [pysdr.sdr_fit(*sample, method="sparse").select_d() for sample in samples]
+    assert_reaches(chosen.count(1) / 30, 30, 0.95)
+
+
 def test_mave_is_not_misled_by_a_predictor_that_is_a_curve_of_another():
     rng = np.random.default_rng(1)
     x = PREDICTORS["curved"](rng, (400, 6))
