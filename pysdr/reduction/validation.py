@@ -6,6 +6,7 @@ import numpy as np
 
 from pysdr.arrays import Floats, Ints
 from pysdr.progress import progress
+from pysdr.random.stream import Stream
 from pysdr.reduction.smoothing import smooth
 
 _FOLDS = 5
@@ -38,6 +39,8 @@ def cross_validated_d(
     """
     if len(order) < _FEWEST_ROWS:
         raise ValueError(f"choosing d needs {_FEWEST_ROWS} rows or more; got {len(order)}. Give d")
+    # Tied responses are shuffled. If equal rows were dealt out evenly, folds would copy each other.
+    order = order[np.lexsort((Stream(1).uniforms(len(order)), *y[order].T))]
     rows, largest = evenly(order, _MOST_ROWS), min(largest, _LARGEST_D)
     folds = [(np.delete(rows, np.s_[k::_FOLDS]), rows[k::_FOLDS]) for k in range(_FOLDS)]
     # Absolute errors withstand heavy tails. But where one value is common, as in a 0/1 response,

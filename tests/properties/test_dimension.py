@@ -110,6 +110,10 @@ def test_mave_and_sparse_reach_their_accuracy():
     assert (wide["mean"] >= [0.97, 0.55]).all()
 
 
+def test_folds_do_not_copy_each_other_when_x_and_y_are_both_discrete():
+    assert_reaches(share_right("mave", "noise, two classes", "binary", 25, n=400), 25, 0.97)
+
+
 def test_sparse_chooses_d_when_p_exceeds_n():
     pysdr.set_seed(1)
     samples = (pysdr.datacr(100, 200, model=1)[:2] for _ in range(30))
