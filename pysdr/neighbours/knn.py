@@ -1,7 +1,5 @@
 """``myknn``: regression on the k nearest neighbours."""
 
-from collections.abc import Sequence
-
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -10,7 +8,6 @@ from pysdr.inputs.labels import column_labels, require_same_rows
 from pysdr.inputs.naming import naming
 from pysdr.inputs.numeric import as_matrix, as_new_rows, as_vector
 from pysdr.inputs.scalars import as_count
-from pysdr.neighbours.ranking import choose_among
 from pysdr.neighbours.search import search
 
 
@@ -46,25 +43,20 @@ def myknn(xtest: ArrayLike, xtrain: ArrayLike, ytrain: ArrayLike, k: int) -> Flo
     if k > n:
         raise ValueError(f"k must be at most the {n} rows of xtrain; got {k}")
     with naming(xtrain, "xtrain"):
-        predictions: Floats = neighbour_means(test, train, y, [k])[0]
-    return predictions
+        return neighbour_means(test, train, y, k)
 
 
-def neighbour_means(test: Floats, train: Floats, y: Floats, ks: Sequence[int]) -> Floats:
-    """Return the predictions for each k, (len(ks), m), from one search."""
-    means, most = np.empty((len(ks), len(test))), max(ks)
-    low, high = float(y.min()), float(y.max())
+def neighbour_means(test: Floats, train: Floats, y: Floats, k: int) -> Floats:
+    """The predictions, from checked arrays."""
+    means, low, high = np.empty(len(test)), float(y.min()), float(y.max())
     # A mean can fit in float64 where the sum does not. A power of two rescales without rounding.
-    unit = 1.0 if max(-low, high) * most < 1e308 else 2.0 ** -most.bit_length()
+    unit = 1.0 if max(-low, high) * k < 1e308 else 2.0 ** -k.bit_length()
     terms = y if unit == 1 else y * unit
 
     def average(queries: Ints, neighbours: Ints) -> None:
-        if len(ks) > 1:
-            neighbours = choose_among(test[queries], train, neighbours, most, in_order=True)
-        for row, k in zip(means, ks, strict=True):
-            # Adding in row order makes even the rounding the same whichever search was used.
-            row[queries] = terms.take(np.sort(neighbours[:, :k])).sum(axis=1) / (k * unit)
+        # Adding in row order makes even the rounding the same whichever search was used.
+        means[queries] = terms.take(np.sort(neighbours)).sum(axis=1) / (k * unit)
 
-    search(test, train, most, average)
+    search(test, train, k, average)
     # Rounding can carry a mean of equal values past them.
     return means.clip(low, high, out=means)

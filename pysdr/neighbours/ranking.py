@@ -6,19 +6,17 @@ from pysdr.arrays import Floats, Ints
 from pysdr.threads import pieces
 
 
-def choose(
-    test: Floats, train: Floats, queries: Ints, rows: Ints, k: int, *, in_order: bool = False
-) -> Ints:
-    """Return each test row's k nearest candidates, (m, k); nearest first if ``in_order``.
+def choose(test: Floats, train: Floats, queries: Ints, rows: Ints, k: int) -> Ints:
+    """Return each test row's k nearest candidates, (m, k), in no set order.
 
     Training row ``rows[i]`` is a candidate for test row ``queries[i]``. Each has at least k, and
-    one with exactly k needs no distances unless their order is wanted.
+    one with exactly k needs no distances.
     """
     counts = np.bincount(queries)
     # One integer holds (test row, rank of distance, training row), as integers sort fastest.
     keys = queries * len(rows)
-    if in_order or len(rows) > k * len(counts):
-        contested = np.flatnonzero((in_order | (counts > k))[queries])
+    if len(rows) > k * len(counts):
+        contested = np.flatnonzero((counts > k)[queries])
         distances = _squared_distances(test, train, queries[contested], rows[contested])
         order = distances.argsort()
         distances = distances[order]
@@ -31,12 +29,10 @@ def choose(
     return nearest
 
 
-def choose_among(
-    test: Floats, train: Floats, candidates: Ints, k: int, *, in_order: bool = False
-) -> Ints:
+def choose_among(test: Floats, train: Floats, candidates: Ints, k: int) -> Ints:
     """As `choose`, given a row of ``candidates`` for each test row."""
     m, width = candidates.shape
-    return choose(test, train, np.arange(m).repeat(width), candidates.ravel(), k, in_order=in_order)
+    return choose(test, train, np.arange(m).repeat(width), candidates.ravel(), k)
 
 
 def _squared_distances(test: Floats, train: Floats, queries: Ints, rows: Ints) -> Floats:

@@ -8,7 +8,6 @@ from sklearn.neighbors import KNeighborsRegressor
 import pysdr
 from pysdr.neighbours import scan, screen, search, tree
 from pysdr.neighbours.job import Job
-from pysdr.neighbours.knn import neighbour_means
 from pysdr.testing.strategies import POINTS, generators, least_squares, neighbourhoods, points
 
 pytestmark = pytest.mark.filterwarnings("ignore::pysdr.ConvergenceWarning")
@@ -76,14 +75,6 @@ def test_distances_that_float32_cannot_tell_apart(rng, p, exponent):
     resolved, neighbours = screen.Screen(train, 3, abs(train).max())(test)
     assert len(resolved) == 1
     assert_same_sets(neighbours, stable_sort(test, train, 3))
-
-
-@given(neighbourhoods())
-def test_a_sweep_over_k_gives_what_each_k_gives_alone(case):
-    test, train, y, k = case
-    ks = sorted({1, (k + 1) // 2, k})
-    alone = [pysdr.myknn(test, train, y, each) for each in ks]
-    assert_array_equal(neighbour_means(test, train, y, ks), alone)
 
 
 @given(generators, st.sampled_from([9, 40, 300]))
