@@ -4,6 +4,7 @@ Each takes a ``memory`` first: a dict that keeps what it learns from the trainin
 treats new data in the same way.
 """
 
+import math
 from collections.abc import Callable
 from typing import Any, TypeAlias
 
@@ -52,7 +53,7 @@ def _elementwise(function: Callable[[Floats], Floats]) -> Callable[[Memory, Colu
 
 
 def _log(memory: Memory, x: Column, base: Column | None = None) -> Column:
-    return _elementwise(lambda v: np.log(v) / np.log(_one(base, "base", np.e)))(memory, x)
+    return _elementwise(lambda v: np.log(v) / np.log(_one(base, "base", math.e)))(memory, x)
 
 
 def _c(memory: Memory, *parts: Column) -> Column:
