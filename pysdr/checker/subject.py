@@ -91,6 +91,14 @@ class Subject:
         self.calls += 1
         return self.whole
 
+    @contextmanager
+    def aside(self) -> Iterator[None]:
+        """Make calls that may go wrong, and that do not become the one shown with a verdict."""
+        shown = self.arguments
+        with tolerating():
+            yield
+        self.arguments = shown
+
     def probe(self, expected: Any, **arguments: Any) -> None:
         """Learn which part of a list is the answer, from sizes that no other part shares."""
         with tolerating():

@@ -18,7 +18,7 @@ from pysdr.reduction.methods import as_method
 from pysdr.reduction.methods.base import KernelMethod, Method, ValidatedMethod
 from pysdr.reduction.methods.partial import PartialSIR
 from pysdr.reduction.methods.sir import SIR
-from pysdr.reduction.predictors import coordinate_test
+from pysdr.reduction.predictors import coordinate_tests
 from pysdr.reduction.problem import Problem, as_problem
 from pysdr.reduction.slicing import USUAL_H
 
@@ -146,12 +146,9 @@ class SDRFit:
         if not isinstance(method, SIR):
             other = "fit.selected" if self.selected else "method='sir'"
             raise ValueError(f"test_predictors is for SIR, not {self.method!r}; use {other}")
-        z, groups, terms = (
-            method.standardised(problem.x),
-            method.strata(len(problem.x)),
-            problem.terms(),
-        )
-        rows = [coordinate_test(z, self._estimate.slices, groups, c) for c in terms.values()]
+        z, groups = method.standardised(problem.x), method.strata(len(problem.x))
+        terms = problem.terms()
+        rows = coordinate_tests(z, self._estimate.slices, groups, terms.values())
         labels = list(terms) if problem.recipe else problem.columns
         return pd.DataFrame(rows, labels, ["statistic", "p_value"])
 

@@ -1,6 +1,6 @@
 """Cook's (2004) marginal coordinate test: does y depend on some columns, given the others?"""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -12,35 +12,39 @@ from pysdr.reduction.slicing import Slices
 from pysdr.reduction.standardise import Standardised
 
 
-def coordinate_test(
-    z: Standardised, slices: Slices, groups: Ints, columns: Sequence[int]
-) -> tuple[float, float]:
-    """Return n times the sum of f_j |r_j|^2, and its p-value.
+def coordinate_tests(
+    z: Standardised, slices: Slices, groups: Ints, terms: Iterable[list[int]]
+) -> list[tuple[float, float]]:
+    """For each term's columns, return n times the sum of f_j |r_j|^2, and its p-value.
 
     r is the columns' standardised residual on the others, and r_j its mean in slice j. The limit is
     a sum of chi-squareds, weighted by the eigenvalues of the covariance of e r. Here e is the
     residual of the slice indicators, over sqrt(f_j), on the other columns.
     """
-    require_memory(4 * (slices.h * len(columns)) ** 2, f"a test with {slices.h:,} slices")
-    axes = np.linalg.qr(z.whitener[list(columns)].T)[0]  # r = Z axes.
     roots, numbers = np.sqrt(slices.shares), slices.numbers()
     slopes = roots * slice_means(z, slices)
-    tested = slopes @ axes
-    others = slopes - tested @ axes.T
     counts = np.zeros((groups.max() + 1, slices.h))
     np.add.at(counts, (groups, numbers), 1)
     group_means = counts / counts.sum(axis=1, keepdims=True)
 
-    def products(rows: slice, block: Floats) -> tuple[Floats]:
-        scores = z.of(block)
-        inside = numbers[rows, None] == np.arange(slices.h)
-        e = (inside - group_means[groups[rows]]) / roots.T - scores @ others.T
-        er = (e[:, :, None] * (scores @ axes)[:, None]).reshape(len(block), -1)
-        return (er.T @ er,)
+    def test(columns: list[int]) -> tuple[float, float]:
+        require_memory(4 * (slices.h * len(columns)) ** 2, f"a test with {slices.h:,} slices")
+        axes = np.linalg.qr(z.whitener[columns].T)[0]  # r = Z axes.
+        tested = slopes @ axes
+        others = slopes - tested @ axes.T
 
-    statistic = z.n * float((tested**2).sum())
-    weights = np.linalg.eigvalsh(z.shifted.total(products)[0] / z.n)
-    return statistic, chi_squared_sum_tail(np.asarray(weights, np.float64), statistic)
+        def products(rows: slice, block: Floats) -> tuple[Floats]:
+            scores = z.of(block)
+            inside = numbers[rows, None] == np.arange(slices.h)
+            e = (inside - group_means[groups[rows]]) / roots.T - scores @ others.T
+            er = (e[:, :, None] * (scores @ axes)[:, None]).reshape(len(block), -1)
+            return (er.T @ er,)
+
+        statistic = z.n * float((tested**2).sum())
+        weights = np.linalg.eigvalsh(z.shifted.total(products)[0] / z.n)
+        return statistic, chi_squared_sum_tail(np.asarray(weights, np.float64), statistic)
+
+    return [test(columns) for columns in terms]
 
 
 def chi_squared_sum_tail(weights: Floats, x: float) -> float:

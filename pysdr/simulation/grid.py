@@ -63,12 +63,16 @@ def _combination(given: dict[str, Any]) -> Combination:
         row |= population._asdict()
         model_label = population.model.number if model_label is None else model_label
     if callable(method):
-        estimator: Any = partial(_estimate, method, for_method)
+        # d goes by name if it can, as in `sdr` it comes after H.
+        d = inspect.signature(method).parameters.get("d")
+        estimator: Any = partial(method, **for_method)
+        if d and d.kind is not d.POSITIONAL_ONLY:
+            estimator = partial(_with_d_by_name, estimator)
     else:
         estimator = as_method(method, row["H"])
         method_label = estimator.name if method_label is None else method_label
         if not callable(model):
-            cell = Cell.checked(population, row["H"], method)
+            cell = Cell.checked(population, estimator)
             row["H"] = estimator.slice_count(population.n, population.p) or row["H"]
         elif row["H"] is None:
             del row["H"]
@@ -77,12 +81,8 @@ def _combination(given: dict[str, Any]) -> Combination:
     return Combination(row, Loop(draw, estimator, label), cell)
 
 
-def _estimate(method: Any, settings: dict[str, Any], x: Any, y: Any, d: int) -> Any:
-    """d goes by name if it can, as in `sdr` it comes after H."""
-    named = inspect.signature(method).parameters.get("d")
-    if named and named.kind is not named.POSITIONAL_ONLY:
-        return method(x, y, d=d, **settings)
-    return method(x, y, d, **settings)
+def _with_d_by_name(method: Any, x: Any, y: Any, d: int) -> Any:
+    return method(x, y, d=d)
 
 
 def _parameters(part: Any, role: str, given: Mapping[str, Any]) -> dict[str, Any]:

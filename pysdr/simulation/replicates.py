@@ -11,7 +11,6 @@ from pysdr.arrays import Floats
 from pysdr.inputs.memory import require_memory
 from pysdr.inputs.response import Response
 from pysdr.random.stream import Stream, to_normals
-from pysdr.reduction.methods import as_method
 from pysdr.reduction.methods.base import Method
 from pysdr.reduction.slicing import TiedBatchError, require_filled
 from pysdr.reduction.trcor import trace_correlation
@@ -29,8 +28,8 @@ class Cell(NamedTuple):
     method: Method
 
     @classmethod
-    def checked(cls, population: Population, H: object, name: object = "sir") -> "Cell":
-        method, n, p = as_method(name, H), population.n, population.p
+    def checked(cls, population: Population, method: Method) -> "Cell":
+        n, p = population.n, population.p
         require_memory(16 * population.draws, f"n = {n:,} by p = {p:,}")
         d, h = population.true_directions().shape[1], method.slice_count(n, p)
         method.check(n, p, d)

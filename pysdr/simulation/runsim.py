@@ -4,6 +4,7 @@ from pysdr.arrays import Floats
 from pysdr.inputs.scalars import REQUIRED, as_count, require
 from pysdr.random.stream import current_stream
 from pysdr.reduction.estimate import warn_of_tie
+from pysdr.reduction.methods.sir import SIR
 from pysdr.simulation.population import Population
 from pysdr.simulation.replicates import Cell, replicate
 
@@ -44,7 +45,8 @@ def runsim(
     """
     require(model, "model", "runsim")
     nsim = as_count(nsim, "nsim")
-    cell = Cell.checked(Population.checked(n, p, si, model, depend, v), as_count(H, "H", least=2))
+    population = Population.checked(n, p, si, model, depend, v)
+    cell = Cell.checked(population, SIR(as_count(H, "H", least=2)))
     stream = current_stream()
     with stream.all_or_nothing():
         outcome = replicate(stream, nsim, [cell])

@@ -10,7 +10,7 @@ from numpy.random import Generator
 from pysdr.arrays import Floats
 from pysdr.bridge.process import RemoteError
 from pysdr.checker.checks.comparing import close, diagnosis, predictors
-from pysdr.checker.subject import Differs, Subject, tolerating
+from pysdr.checker.subject import Differs, Subject
 from pysdr.neighbours.knn import myknn
 
 # In R, anything from an added package. Python needs NumPy, so there only a neighbour search.
@@ -32,11 +32,9 @@ def check_myknn(subject: Subject, rng: Generator) -> None:
     try:
         _check(subject, one)
     except (Differs, RemoteError):
-        shown = subject.arguments
-        with tolerating():  # The brief does not say whether one point is a row or a vector.
+        with subject.aside():  # The brief does not say whether one point is a row or a vector.
             _check(subject, {**one, "xtest": one["xtest"][0]})
             return
-        subject.arguments = shown
         raise
 
 
@@ -54,15 +52,10 @@ def _check(subject: Subject, case: dict[str, Any]) -> None:
     yours = subject.numbers("the predictions", subject(**case), expected)
     if not close(yours, expected):
         # On so few rows, another mistake could give the same answer by chance.
-        shown, large, named = (
-            subject.arguments,
-            _case(np.random.default_rng(1), 20, 40, 3, case["k"]),
-            "",
-        )
-        with tolerating():
+        large, named = _case(np.random.default_rng(1), 20, 40, 3, case["k"]), ""
+        with subject.aside():
             answer = subject.numbers("", subject(**large), np.empty(20))
             named = diagnosis("", answer, None, _mistakes(**large)).what
-        subject.arguments = shown
         raise Differs(f"the predictions{named}", yours, expected)
 
 

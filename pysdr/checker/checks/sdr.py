@@ -74,10 +74,9 @@ def _check_classes(subject: Subject, rng: Generator) -> None:
 
 
 def _ignores_h(subject: Subject, yours: Floats, **other: Any) -> bool:
-    shown, again = subject.arguments, None
-    with tolerating():
+    again = None
+    with subject.aside():
         again = subject.numbers("", subject(**other), yours)
-    subject.arguments = shown
     return again is not None and same_span(yours, again)
 
 

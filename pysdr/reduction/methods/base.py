@@ -21,7 +21,6 @@ class Method(ABC):
 
     name: ClassVar[str]
     title: ClassVar[str]
-    abbreviation: ClassVar[str]
     # Whether `fit` takes leading batch axes, so that a simulation need not loop.
     takes_batches: ClassVar[bool] = False
 

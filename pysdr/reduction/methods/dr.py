@@ -13,7 +13,7 @@ from pysdr.reduction.standardise import Standardised
 
 @dataclass(frozen=True)
 class DR(SecondMomentMethod):
-    name, title, abbreviation = "dr", "Directional regression", "DR"
+    name, title = "dr", "Directional regression"
 
     def kernel(self, z: Standardised, slices: Slices, means: Floats) -> Floats:
         """2 times the sum of f_j (E_j[zz'] - I)^2, plus 2 V^2 + 2 tr(V) V, with SIR's V."""

@@ -31,7 +31,7 @@ _FEW_ROWS = 3
 
 @dataclass(frozen=True)
 class MAVE(ValidatedMethod):
-    name, title, abbreviation = "mave", "Minimum average variance estimation", "MAVE"
+    name, title = "mave", "Minimum average variance estimation"
 
     def check(self, n: int, p: int, d: int | None = None) -> None:
         super().check(n, p, d)

@@ -15,7 +15,7 @@ from pysdr.reduction.standardise import Standardised, standardise
 
 @dataclass(frozen=True)
 class PHD(KernelMethod):
-    name, title, abbreviation = "phd", "Principal Hessian directions", "pHd"
+    name, title = "phd", "Principal Hessian directions"
 
     def fit(self, x: Rows, y: Response, d: int | None) -> Estimate:
         require_numbers(y, self.name)

@@ -14,7 +14,7 @@ from pysdr.reduction.standardise import Standardised
 
 @dataclass(frozen=True)
 class SAVE(SecondMomentMethod):
-    name, title, abbreviation = "save", "Sliced average variance estimation", "SAVE"
+    name, title = "save", "Sliced average variance estimation"
 
     def slice_count(self, n: int, p: int) -> int:
         """A slice needs many more rows than p, or the true direction can rank below chance ones."""

@@ -33,7 +33,7 @@ def sir(x: Rows, y: Response, H: int, d: int | None) -> Estimate:
 
 @dataclass(frozen=True)
 class SIR(KernelMethod):
-    name, title, abbreviation = "sir", "Sliced inverse regression", "SIR"
+    name, title = "sir", "Sliced inverse regression"
 
     H: int | None = None
 

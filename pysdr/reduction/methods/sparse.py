@@ -22,7 +22,7 @@ _MOST_KEPT = 60  # For each direction.
 
 @dataclass(frozen=True)
 class SparseSIR(ValidatedMethod):
-    name, title, abbreviation = "sparse", "Sparse sliced inverse regression", "Sparse SIR"
+    name, title = "sparse", "Sparse sliced inverse regression"
 
     H: int | None = None
 
